@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.batonmpi</groupId>
+    <artifactId>baton-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>baton-link</artifactId>
+  <description>Shared-memory rings, TCP streams and authenticated lines</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-posix</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,117 @@
+package org.batonmpi.spi;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * The bytes of a message, where the program keeps them.
+ *
+ * <p>Contiguous memory is a {@code Data} as it stands. A subclass presents anything else, such as a strided buffer, as
+ * the packed bytes that travel. Calls take an offset and a length beside the {@code Data}, so one instance serves every
+ * message from the same buffer.
+ *
+ * <p>Any thread may copy, one at a time, with the engine's lock held. So the memory must not be confined to a thread,
+ * and a subclass must neither block nor run the program's code.
+ */
+@ConsumerType
+public class Data {
+    /** No bytes. */
+    public static final Data EMPTY = new Data(MemorySegment.ofArray(new byte[0]), false, null);
+
+    private final @Nullable MemorySegment segment;
+    private final boolean stable;
+    private final @Nullable SharedRegion shared;
+
+    /**
+     * Wraps contiguous memory.
+     *
+     * @param stable whether it is native memory that cannot be freed while this object is reachable
+     * @param shared where other processes of this host can map the segment's first byte, if they can
+     */
+    public Data(MemorySegment segment, boolean stable, @Nullable SharedRegion shared) {
+        this.segment = segment;
+        this.stable = stable;
+        this.shared = shared;
+    }
+
+    /** For subclasses, which override {@link #gather} to be sent and {@link #scatter} to be received into. */
+    protected Data() {
+        this.segment = null;
+        this.stable = false;
+        this.shared = null;
+    }
+
+    /** Wraps contiguous memory that no native library or peer may be handed. */
+    public static Data of(MemorySegment segment) {
+        return new Data(segment, false, null);
+    }
+
+    /** Returns the memory if it is contiguous. Its arena may close at any time unless it {@link #isStable}. */
+    public final @Nullable MemorySegment segment() {
+        return segment;
+    }
+
+    /** Tells whether a native library may keep the segment's address for as long as this object is reachable. */
+    public final boolean isStable() {
+        return stable;
+    }
+
+    /** Returns where peers on this host can map the segment, if they can. */
+    public final @Nullable SharedRegion shared() {
+        return shared;
+    }
+
+    /**
+     * Copies bytes out, for sending. The same bytes may be asked for again.
+     *
+     * @throws DataException if the program's memory is gone
+     */
+    public final void copyTo(long position, MemorySegment target, long targetOffset, long length) {
+        try {
+            if (segment != null) {
+                MemorySegment.copy(segment, position, target, targetOffset, length);
+            } else {
+                gather(position, target, targetOffset, length);
+            }
+        } catch (RuntimeException e) {
+            throw new DataException(e);
+        }
+    }
+
+    /**
+     * Copies received bytes in.
+     *
+     * @throws DataException if the program's memory is gone
+     */
+    public final void copyFrom(long position, MemorySegment source, long sourceOffset, long length) {
+        try {
+            if (segment != null) {
+                MemorySegment.copy(source, sourceOffset, segment, position, length);
+            } else {
+                scatter(position, source, sourceOffset, length);
+            }
+        } catch (RuntimeException e) {
+            throw new DataException(e);
+        }
+    }
+
+    /**
+     * Learns how many bytes a receive will get, before the first arrives. Called only where {@link #segment} is null.
+     * It lets a receive of unknown size allocate; an exception fails the receive.
+     */
+    public void expect(long length) {}
+
+    /** Packs {@code length} bytes, from {@code position} of the packed form, into the target. */
+    protected void gather(long position, MemorySegment target, long targetOffset, long length) {
+        throw new UnsupportedOperationException("this buffer can only be received into");
+    }
+
+    /**
+     * Unpacks bytes. A message's pieces come once each and in order, and all but the last are a multiple of 64 bytes
+     * long, so an implementation may combine them with what the buffer holds.
+     */
+    protected void scatter(long position, MemorySegment source, long sourceOffset, long length) {
+        throw new UnsupportedOperationException("this buffer can only be sent");
+    }
+}

@@ -1,0 +1,136 @@
+package org.batonmpi.spi.device;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes an {@link Operation}. Results are valid once {@link #isDone} has been seen to be true. */
+public final class Operations {
+    private static final byte IDLE = 0;
+    private static final byte PENDING = 1;
+    private static final byte DONE = 2;
+    private static final VarHandle STATE;
+
+    static {
+        try {
+            STATE = MethodHandles.lookup().findVarHandle(Operation.class, "state", byte.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    private Operations() {}
+
+    /** Tells whether it has ended and has not been reset. */
+    public static boolean isDone(Operation operation) {
+        return (byte) STATE.getAcquire(operation) == DONE;
+    }
+
+    /** Tells whether it has started and not ended. */
+    public static boolean isPending(Operation operation) {
+        return (byte) STATE.getAcquire(operation) == PENDING;
+    }
+
+    /** Tells whether it has never started, or has been reset. */
+    public static boolean isIdle(Operation operation) {
+        return (byte) STATE.getAcquire(operation) == IDLE;
+    }
+
+    /** Makes an operation that is done idle, so that {@link Device#awaitAny} passes over it. Its result stays. */
+    public static void reset(Operation operation) {
+        operation.state = IDLE;
+    }
+
+    /** Returns the rank that the message's sender gave as its own. */
+    public static int source(Operation operation) {
+        return operation.source;
+    }
+
+    /** Returns the message's tag. */
+    public static int tag(Operation operation) {
+        return operation.tag;
+    }
+
+    /** Returns the bytes received, or the size of the message that a probe found. */
+    public static long length(Operation operation) {
+        return operation.length;
+    }
+
+    /** Tells whether it ended by being cancelled. */
+    public static boolean isCancelled(Operation operation) {
+        return operation.cancelled;
+    }
+
+    /** Returns why it failed, or null. */
+    public static @Nullable DeviceException failure(Operation operation) {
+        return operation.failure;
+    }
+
+    /** Makes it pending. The device's calls do this themselves; see {@link Device#complete} for other work. */
+    public static void begin(Operation operation) {
+        operation.state = PENDING;
+        operation.cancelled = false;
+        if (operation.failure != null) {
+            operation.failure = null;
+        }
+    }
+
+    /** Sets the result. */
+    public static void setResult(Operation operation, int source, int tag, long length) {
+        operation.source = source;
+        operation.tag = tag;
+        operation.length = length;
+    }
+
+    /** Sets whether it was cancelled. */
+    public static void setCancelled(Operation operation, boolean cancelled) {
+        operation.cancelled = cancelled;
+    }
+
+    /** Sets why it failed. */
+    public static void setFailure(Operation operation, @Nullable DeviceException failure) {
+        operation.failure = failure;
+    }
+
+    /** Makes it done and wakes nobody: for the device, and for an operation that no other thread has seen yet. */
+    public static void end(Operation operation) {
+        // Pairs with getAcquire in isDone: whoever sees DONE sees the result and the received bytes.
+        STATE.setRelease(operation, DONE);
+    }
+
+    /** For the device: tells whether {@link #runContinuation} is due when it ends. */
+    public static boolean isContinued(Operation operation) {
+        return operation.continued;
+    }
+
+    /** For the device: calls {@link Operation#onDone}. */
+    public static void runContinuation(Operation operation) {
+        operation.onDone();
+    }
+
+    /** For the device: returns its own record of the operation. */
+    public static @Nullable Object owner(Operation operation) {
+        return operation.owner;
+    }
+
+    /** For the device: returns the number stored with the owner. */
+    public static long ticket(Operation operation) {
+        return operation.ticket;
+    }
+
+    /** For the device: stores its own record of the operation. */
+    public static void setOwner(Operation operation, @Nullable Object owner, long ticket) {
+        operation.owner = owner;
+        operation.ticket = ticket;
+    }
+
+    /** For the device: returns the thread that is parked until it ends. */
+    public static @Nullable Thread waiter(Operation operation) {
+        return operation.waiter;
+    }
+
+    /** For the device: stores the thread that is parked until it ends. */
+    public static void setWaiter(Operation operation, @Nullable Thread waiter) {
+        operation.waiter = waiter;
+    }
+}

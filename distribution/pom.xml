@@ -1,0 +1,82 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.batonmpi</groupId>
+    <artifactId>baton-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>baton-distribution</artifactId>
+  <description>The command line and the installable tree</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-link</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-mpi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-pmi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-shell</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-netmod-shm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-netmod-tcp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-provider-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-provider-software</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-provider-libportals</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-provider-ucx</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-provider-libfabric</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-netmod-portals4</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-netmod-llc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-netmod-mxm</artifactId>
+    </dependency>
+  </dependencies>
+</project>
