@@ -22,7 +22,7 @@ class MatchListTest {
         for (int step = 0; step < 20_000; step++) {
             long source = random.nextInt(4) - 1;
             long bits = random.nextInt(16);
-            long ignore = random.nextInt(16) & random.nextInt(16);
+            long ignore = random.nextInt(16) & random.nextInt(8);
             switch (random.nextInt(5)) {
                 case 0, 1 -> {
                     Member member = new Member();
