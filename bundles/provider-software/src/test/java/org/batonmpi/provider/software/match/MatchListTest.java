@@ -20,7 +20,7 @@ class MatchListTest {
         List<Member> model = new ArrayList<>();
         int hits = 0;
         for (int step = 0; step < 20_000; step++) {
-            long source = random.nextInt(4) - 1;
+            long source = random.nextInt(4) - 1L;
             long bits = random.nextInt(16);
             long ignore = random.nextInt(16) & random.nextInt(8);
             switch (random.nextInt(5)) {
