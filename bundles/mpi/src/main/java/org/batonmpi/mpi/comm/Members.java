@@ -1,0 +1,81 @@
+package org.batonmpi.mpi.comm;
+
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.Peer;
+import org.jspecify.annotations.Nullable;
+
+/** An ordered set of processes. Immutable. */
+public final class Members {
+    /** No process. */
+    public static final Members NONE = new Members(new Peer[0], null);
+
+    private final @Nullable Peer[] peers;
+    private final @Nullable Device world;
+
+    private Members(@Nullable Peer[] peers, @Nullable Device world) {
+        this.peers = peers;
+        this.world = world;
+    }
+
+    /** Returns the whole job. Its peers are looked up when first used, so that a large job costs little. */
+    public static Members world(Device device) {
+        return new Members(new Peer[device.job().size()], device);
+    }
+
+    public static Members of(List<Peer> peers) {
+        return new Members(peers.toArray(new Peer[0]), null);
+    }
+
+    public int size() {
+        return peers.length;
+    }
+
+    public Peer get(int rank) {
+        Peer peer = peers[rank];
+        return peer != null ? peer : lookUp(rank);
+    }
+
+    private Peer lookUp(int rank) {
+        Peer peer = Objects.requireNonNull(world).peer(rank);
+        // A thread that reads the slot without synchronising must not see a half-built peer.
+        VarHandle.releaseFence();
+        peers[rank] = peer;
+        return peer;
+    }
+
+    /** Returns the rank of a process, or -1. */
+    public int rankOf(Peer peer) {
+        if (world != null) {
+            int rank = peer.id().rank();
+            return rank < peers.length && get(rank) == peer ? rank : -1;
+        }
+        for (int rank = 0; rank < peers.length; rank++) {
+            if (peers[rank] == peer) {
+                return rank;
+            }
+        }
+        return -1;
+    }
+
+    /** Returns the members with these ranks, in this order. */
+    public Members select(int[] ranks) {
+        @Nullable Peer[] selected = new Peer[ranks.length];
+        for (int i = 0; i < ranks.length; i++) {
+            selected[i] = get(ranks[i]);
+        }
+        return new Members(selected, null);
+    }
+
+    /** Returns a modifiable copy. */
+    public List<Peer> toList() {
+        List<Peer> list = new ArrayList<>(peers.length);
+        for (int rank = 0; rank < peers.length; rank++) {
+            list.add(get(rank));
+        }
+        return list;
+    }
+}
