@@ -1,0 +1,145 @@
+package org.batonmpi.link;
+
+import static org.batonmpi.link.RingLayout.WORD;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.SocketChannel;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.Retention;
+
+/**
+ * A link through shared memory. Its socket is a doorbell, and tells when the peer has gone.
+ *
+ * <p>A side that is about to sleep changes its nap word; the other rings once for each value that it sees. The ringer
+ * reads the word without a fence, so it can miss a change made while its own last store was still on its way. The
+ * sleeper makes up for that by looking again a moment after each change.
+ */
+final class RingLink extends Link {
+    private static final long SETTLE_NS = 1_000_000;
+    private static final long WANTS_ROOM = 1;
+
+    private final MemorySegment own;
+    private final MemorySegment other;
+    private final RingWriter writer;
+    private final RingReader reader;
+    private final int maxPayload;
+    private long napRung;
+    private long nap;
+    private long napChangedNs;
+    private boolean armed;
+    private boolean refused;
+
+    RingLink(LinkSet set, SocketChannel socket, Arena arena, MemorySegment memory, RingLayout layout, boolean first) {
+        super(set, socket, arena);
+        long half = layout.halfBytes();
+        own = memory.asSlice(first ? 0 : half, half);
+        other = memory.asSlice(first ? half : 0, half);
+        maxPayload = layout.maxPayload();
+        writer = new RingWriter(layout, own, other);
+        reader = new RingReader(layout, own, other, new Runnable() {
+            @Override
+            public void run() {
+                long theirs = (long) WORD.getAcquire(other, RingLayout.NAP);
+                if (theirs != napRung && (theirs & WANTS_ROOM) != 0) {
+                    ring(theirs);
+                }
+            }
+        });
+    }
+
+    @Override
+    public String provider() {
+        return "shared memory";
+    }
+
+    @Override
+    public int maxPayload() {
+        return maxPayload;
+    }
+
+    @Override
+    public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
+        if (ending != null || !writer.tryWrite(header, envelope, data, offset, length)) {
+            refused = true;
+            return false;
+        }
+        long theirs = (long) WORD.getAcquire(other, RingLayout.NAP);
+        if (theirs != napRung) {
+            ring(theirs);
+        }
+        return true;
+    }
+
+    @Override
+    public boolean isFlushed() {
+        return true;
+    }
+
+    @Override
+    public Retention retention() {
+        return writer;
+    }
+
+    @Override
+    public boolean sharesMemory() {
+        return true;
+    }
+
+    int poll() {
+        int count = reader.poll(receiver);
+        return count == 0 && ending != null ? reportEnd(ending) : count;
+    }
+
+    /** Returns how long this side may sleep. */
+    long arm(long nowNs) {
+        if (ending != null || reader.hasPacket()) {
+            return 0;
+        }
+        if (!armed || (refused && (nap & WANTS_ROOM) == 0)) {
+            nap = (nap | WANTS_ROOM) + 1 + (refused ? WANTS_ROOM : 0);
+            WORD.setVolatile(own, RingLayout.NAP, nap);
+            napChangedNs = nowNs;
+            armed = true;
+        }
+        if (refused && writer.findRoom()) {
+            refused = false;
+            return 0;
+        }
+        if (reader.hasPacket()) {
+            return 0;
+        }
+        return nowNs - napChangedNs < SETTLE_NS / 2 ? SETTLE_NS : Long.MAX_VALUE;
+    }
+
+    /** Empties the socket, which the selector has found readable. */
+    void hearBell() {
+        readable = false;
+        armed = false;
+        try {
+            if (socket.read(set.scratch.clear()) < 0) {
+                end("the peer closed the connection");
+            }
+        } catch (IOException e) {
+            end(e);
+        }
+    }
+
+    @Override
+    void release(boolean whole) {
+        reader.stop();
+        set.hangUp(socket, false);
+    }
+
+    private void ring(long theirs) {
+        napRung = theirs;
+        set.bells++;
+        try {
+            // A socket too full for one byte already holds a bell.
+            socket.write(set.scratch.clear().limit(1));
+        } catch (IOException e) {
+            end(e);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package org.batonmpi.link;
+
+import static org.batonmpi.link.RingLayout.WORD;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.batonmpi.link.memory.SharedFile;
+import org.batonmpi.spi.Line;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.SharedRegion;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds memory that both ends of a line can map. The side that dialled makes offers until the other takes one.
+ *
+ * <pre>
+ * offer:   kind (1) | slots (4) | bulk bytes (4) | token (8) | where
+ * where:   NAMELESS: pid (4) | descriptor (4) | key (8);   NAMED: a path;   NONE, the last: the reasons
+ * answer:  nothing if the offer is taken, else the reason
+ * </pre>
+ *
+ * <p>A nameless file comes first, because nothing is left of it if both sides are killed. A named one serves where
+ * {@code /proc} is denied, and is unlinked when the answer comes.
+ */
+final class RingSetup {
+    private static final byte NONE = 0;
+    private static final byte NAMELESS = 1;
+    private static final byte NAMED = 2;
+    private static final int OFFER_BYTES = 17;
+
+    private final LinkSet set;
+    private final Line line;
+    private final Set<String> reasons = new LinkedHashSet<>();
+    private RingLayout layout = RingLayout.FULL;
+    private @Nullable Arena arena;
+    private MemorySegment memory = MemorySegment.NULL;
+
+    RingSetup(LinkSet set, Line line) {
+        this.set = set;
+        this.line = line;
+    }
+
+    /** Returns the link, or null on both sides with the line still usable. */
+    @Nullable
+    RingLink connect(boolean offers) throws IOException {
+        try {
+            if (!(offers ? offerInTurn() : takeOne())) {
+                return null;
+            }
+            RingLink link = new RingLink(set, line.detach(), Objects.requireNonNull(arena), memory, layout, offers);
+            arena = null;
+            return link;
+        } finally {
+            unmap();
+        }
+    }
+
+    /** Says why {@link #connect} returned null. */
+    String reasons() {
+        return String.join("; ", reasons);
+    }
+
+    private boolean offerInTurn() throws IOException {
+        String wanted = set.host.settings().text(Setting.SHM_DIRECTORY);
+        for (String directory : List.of(wanted, System.getProperty("java.io.tmpdir"))) {
+            for (RingLayout size : List.of(RingLayout.FULL, RingLayout.SMALL)) {
+                layout = size;
+                if (offer(NAMELESS, directory) || offer(NAMED, directory)) {
+                    if (size != RingLayout.FULL || !directory.equals(wanted)) {
+                        set.host.notice(wanted + " is full or cannot be written, so shared memory may be slower;"
+                                + " make room there, or set " + Setting.SHM_DIRECTORY.variable());
+                    }
+                    return true;
+                }
+            }
+        }
+        line.send(frame(NONE, 0, reasons().getBytes(StandardCharsets.UTF_8)));
+        return false;
+    }
+
+    private boolean offer(byte kind, String directory) throws IOException {
+        long token = ThreadLocalRandom.current().nextLong() | 1;
+        Closeable file = null;
+        try {
+            byte[] where;
+            try {
+                if (kind == NAMELESS) {
+                    SharedFile nameless = SharedFile.create(Path.of(directory), 2 * layout.halfBytes());
+                    file = nameless;
+                    memory = nameless.map(newArena());
+                    SharedRegion region = nameless.region();
+                    where = ByteBuffer.allocate(16)
+                            .putInt(region.pid())
+                            .putInt(region.descriptor())
+                            .putLong(region.key())
+                            .array();
+                } else {
+                    NamedFile named = NamedFile.create(Path.of(directory), 2 * layout.halfBytes());
+                    file = named;
+                    memory = NamedFile.map(named.path(), newArena());
+                    where = named.path().toString().getBytes(StandardCharsets.UTF_8);
+                }
+            } catch (IOException | InvalidPathException e) {
+                reasons.add("cannot make a file in " + directory + " ("
+                        + e.getClass().getSimpleName() + ": "
+                        + String.valueOf(e.getMessage()).replaceAll("/baton-[0-9]+", "") + ")");
+                return false;
+            }
+            WORD.setVolatile(memory, RingLayout.TOKEN, token);
+            line.send(frame(kind, token, where));
+            // Takes the page faults now, rather than in the first messages.
+            memory.load();
+            byte[] answer = line.receive();
+            if (answer.length > 0) {
+                reasons.add(new String(answer, StandardCharsets.UTF_8));
+            }
+            return answer.length == 0;
+        } finally {
+            if (file != null) {
+                file.close();
+            }
+        }
+    }
+
+    private byte[] frame(byte kind, long token, byte[] where) {
+        return ByteBuffer.allocate(OFFER_BYTES + where.length)
+                .put(kind)
+                .putInt(layout.slots())
+                .putInt(layout.bulkBytes())
+                .putLong(token)
+                .put(where)
+                .array();
+    }
+
+    private boolean takeOne() throws IOException {
+        while (true) {
+            byte[] frame = line.receive();
+            if (frame.length < OFFER_BYTES) {
+                throw new IOException("the peer sent no offer of shared memory");
+            }
+            if (frame[0] == NONE) {
+                reasons.add(text(frame));
+                return false;
+            }
+            try {
+                take(frame);
+            } catch (IOException | InvalidPathException e) {
+                line.send(("one side cannot map the other's file (" + e + ")").getBytes(StandardCharsets.UTF_8));
+                continue;
+            }
+            line.send(new byte[0]);
+            return true;
+        }
+    }
+
+    private void take(byte[] frame) throws IOException {
+        ByteBuffer offer = ByteBuffer.wrap(frame).position(1);
+        layout = new RingLayout(offer.getInt(), offer.getInt());
+        long token = offer.getLong();
+        memory = frame[0] == NAMELESS
+                ? SharedFile.open(new SharedRegion(offer.getInt(), offer.getInt(), offer.getLong(), 0), newArena())
+                : NamedFile.map(Path.of(text(frame)), newArena());
+        if (memory.byteSize() != 2 * layout.halfBytes() || (long) WORD.getVolatile(memory, RingLayout.TOKEN) != token) {
+            throw new IOException("the file is another one");
+        }
+        memory.load();
+    }
+
+    private static String text(byte[] frame) {
+        return new String(frame, OFFER_BYTES, frame.length - OFFER_BYTES, StandardCharsets.UTF_8);
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // By unmap, or by the link.
+    private Arena newArena() {
+        unmap();
+        arena = Arena.ofShared();
+        return arena;
+    }
+
+    private void unmap() {
+        if (arena != null) {
+            arena.close();
+            arena = null;
+        }
+    }
+}

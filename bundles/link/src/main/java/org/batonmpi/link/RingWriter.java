@@ -1,0 +1,94 @@
+package org.batonmpi.link;
+
+import static org.batonmpi.link.RingLayout.WORD;
+
+import java.lang.foreign.MemorySegment;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.PacketSink;
+import org.batonmpi.spi.netmod.Retention;
+
+/** Writes packets into this side's half of the shared memory. One thread at a time; no fence and no atomic update. */
+final class RingWriter implements Retention {
+    private final MemorySegment own;
+    private final MemorySegment other;
+    private final int slotMask;
+    private final int bulkBytes;
+    private final long bulk;
+    private long position;
+    private long bulkPosition;
+    // How far the reader allowed when it was last asked. Asking moves a cache line, so it is done only at the limit.
+    private long limit;
+    private long bulkLimit;
+
+    RingWriter(RingLayout layout, MemorySegment own, MemorySegment other) {
+        this.own = own;
+        this.other = other;
+        slotMask = layout.slots() - 1;
+        bulkBytes = layout.bulkBytes();
+        bulk = layout.bulk();
+        limit = layout.slots();
+        bulkLimit = bulkBytes;
+    }
+
+    boolean tryWrite(long header, long envelope, Data data, long offset, int length) {
+        long at = position;
+        if (at == limit && (!findRoom() || at == limit)) {
+            return false;
+        }
+        MemorySegment ring = own;
+        long slot = RingLayout.slotAt(at, slotMask);
+        if (length > Link.INLINE_BYTES) {
+            if (!tryWriteBulk(slot, data, offset, length)) {
+                return false;
+            }
+        } else if (length != 0) {
+            data.copyTo(offset, ring, slot + RingLayout.PAYLOAD, length);
+        }
+        WORD.set(ring, slot + RingLayout.HEADER, header);
+        WORD.set(ring, slot + RingLayout.ENVELOPE, envelope);
+        position = at + 1;
+        // Pairs with getAcquire in RingReader.poll: a visible sequence implies a complete packet.
+        WORD.setRelease(ring, slot, (at + 1) << 32 | length);
+        return true;
+    }
+
+    private boolean tryWriteBulk(long slot, Data data, long offset, int length) {
+        int span = RingLayout.span(length);
+        long start = bulkPosition;
+        long untilWrap = bulkBytes - (start & (bulkBytes - 1));
+        if (span > untilWrap) {
+            start += untilWrap;
+        }
+        long end = start + span;
+        if (end > bulkLimit && (!findRoom() || end > bulkLimit)) {
+            return false;
+        }
+        data.copyTo(offset, own, bulk + (start & (bulkBytes - 1)), length);
+        WORD.set(own, slot + RingLayout.PAYLOAD, start);
+        bulkPosition = end;
+        return true;
+    }
+
+    /** Asks how far the reader has come, and tells whether that is news. */
+    boolean findRoom() {
+        long before = limit + bulkLimit;
+        limit = (long) WORD.getAcquire(other, RingLayout.SLOTS_READ) + slotMask + 1;
+        bulkLimit = (long) WORD.getAcquire(other, RingLayout.BULK_READ) + bulkBytes;
+        return limit + bulkLimit != before;
+    }
+
+    @Override
+    public void recover(PacketSink sink) {
+        findRoom();
+        for (long at = limit - slotMask - 1; at < position; at++) {
+            long slot = RingLayout.slotAt(at, slotMask);
+            int length = (int) (long) WORD.get(own, slot);
+            long payload = slot + RingLayout.PAYLOAD;
+            if (length > Link.INLINE_BYTES) {
+                payload = bulk + ((long) WORD.get(own, payload) & (bulkBytes - 1));
+            }
+            long header = (long) WORD.get(own, slot + RingLayout.HEADER);
+            sink.onPacket(header, (long) WORD.get(own, slot + RingLayout.ENVELOPE), own, payload, length);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package org.batonmpi.link;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.batonmpi.link.Transfers.Transfer;
+import org.batonmpi.spi.netmod.Receiver;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a socket, delivers its packets, and puts large payloads in place. */
+final class StreamReader {
+    /** How much is read ahead while a payload is expected that the kernel could put in place itself. */
+    private static final int PEEK_BYTES = 8 << 10;
+
+    final Transfers transfers = new Transfers();
+
+    private final SocketChannel socket;
+    private final MemorySegment memory;
+    private final ByteBuffer buffer;
+    private int start;
+    private int end;
+    /** The transfer whose chunk has begun. */
+    private @Nullable Transfer current;
+
+    private int chunkLeftBytes;
+    private boolean interrupted;
+    private boolean stopped;
+
+    StreamReader(SocketChannel socket, Arena arena) {
+        this.socket = socket;
+        memory = arena.allocate(Frame.BUFFER_BYTES, 64);
+        buffer = memory.asByteBuffer();
+    }
+
+    /** Tells whether the last delivery stopped at the receiver's wish, with bytes left in the buffer. */
+    boolean isInterrupted() {
+        return interrupted;
+    }
+
+    /**
+     * Reads once, and tells whether anything came.
+     *
+     * @throws IOException at the end of the stream
+     */
+    boolean read() throws IOException {
+        int count;
+        if (current != null && start == end && current.isNative()) {
+            count = check(socket.read(transfers.view(current, chunkLeftBytes)));
+            current.advance(count);
+            chunkLeftBytes -= count;
+        } else {
+            if (start == end || start > Frame.BUFFER_BYTES - Frame.packetBytes(Frame.MAX_PAYLOAD)) {
+                moveToFront();
+            }
+            Transfer expected = transfers.oldest();
+            boolean peeks = start == end && expected != null && expected.isNative();
+            count = check(socket.read(
+                    buffer.limit(peeks ? PEEK_BYTES : Frame.BUFFER_BYTES).position(end)));
+            end += count;
+        }
+        return count > 0;
+    }
+
+    /** Delivers the whole frames that have been read, and returns how many. */
+    int deliver(Receiver receiver) throws IOException {
+        int count = 0;
+        interrupted = false;
+        while (!stopped) {
+            if (current != null) {
+                if (!continueChunk(current, receiver)) {
+                    break;
+                }
+                count++;
+                continue;
+            }
+            if (end - start < Frame.HEAD_BYTES) {
+                break;
+            }
+            long at = start;
+            int length = (int) Frame.INT.get(memory, at);
+            int kind = (int) Frame.INT.get(memory, at + Frame.KIND);
+            long first = (long) Frame.LONG.get(memory, at + Frame.FIRST);
+            if (kind != Frame.PACKET || length < 0 || length > Frame.MAX_PAYLOAD) {
+                beginChunk(kind, length, first);
+                continue;
+            }
+            if (end - start < Frame.packetBytes(length)) {
+                break;
+            }
+            start += Frame.packetBytes(length);
+            count++;
+            long envelope = (long) Frame.LONG.get(memory, at + Frame.SECOND);
+            if (!receiver.onPacket(first, envelope, memory, at + Frame.HEAD_BYTES, length)) {
+                interrupted = start < end;
+                break;
+            }
+        }
+        return count;
+    }
+
+    /** Touches no memory any more, even in the delivery that is under way. */
+    void stop() {
+        stopped = true;
+        current = null;
+        transfers.clear();
+    }
+
+    private void beginChunk(int kind, int length, long id) throws IOException {
+        Transfer transfer = kind == Frame.CHUNK ? transfers.find(id) : null;
+        if (transfer == null || length < 0 || length > transfer.leftBytes) {
+            throw new IOException("the peer sent a frame of kind " + kind + " and length " + length + " out of turn");
+        }
+        start += Frame.HEAD_BYTES;
+        current = transfer;
+        chunkLeftBytes = length;
+    }
+
+    /** Tells whether the chunk has ended. */
+    private boolean continueChunk(Transfer transfer, Receiver receiver) {
+        int length = Math.min(chunkLeftBytes, end - start);
+        if (length > 0) {
+            transfer.data.copyFrom(transfer.offset, memory, start, length);
+            transfer.advance(length);
+            start += length;
+            chunkLeftBytes -= length;
+        }
+        if (chunkLeftBytes > 0) {
+            return false;
+        }
+        current = null;
+        if ((start & 7) != 0) {
+            // A chunk has no padding, and the payloads behind it must be aligned.
+            moveToFront();
+        }
+        if (transfer.leftBytes == 0) {
+            long id = transfer.id;
+            transfers.remove(transfer);
+            receiver.onPayload(id);
+        }
+        return true;
+    }
+
+    private void moveToFront() {
+        if (start < end) {
+            MemorySegment.copy(memory, start, memory, 0, end - start);
+        }
+        end -= start;
+        start = 0;
+    }
+
+    private static int check(int count) throws EOFException {
+        if (count < 0) {
+            throw new EOFException("the peer closed the connection");
+        }
+        return count;
+    }
+}

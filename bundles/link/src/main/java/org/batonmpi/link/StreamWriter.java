@@ -1,0 +1,130 @@
+package org.batonmpi.link;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.batonmpi.link.Transfers.Transfer;
+import org.batonmpi.spi.Data;
+
+/** Frames packets and large payloads, and writes them to a socket. Packets overtake payloads between chunks. */
+final class StreamWriter {
+    /** A chunk that the kernel takes from the program's buffer. */
+    private static final int DIRECT_CHUNK_BYTES = 2 << 20;
+    /** A chunk that is copied to the link's buffer first. */
+    private static final int STAGED_CHUNK_BYTES = 252 << 10;
+    /** The most writes in one flush, so that one peer does not starve the others. */
+    private static final int MAX_WRITES = 8;
+
+    final Transfers transfers = new Transfers();
+
+    private final SocketChannel socket;
+    private final MemorySegment memory;
+    private final ByteBuffer buffer;
+    private final MemorySegment chunkHead;
+    private final ByteBuffer chunkHeadBuffer;
+    private final ByteBuffer[] chunk = new ByteBuffer[2];
+    private int start;
+    private int end;
+    /** What is unwritten of a direct chunk. Until it has gone, nothing else may. */
+    private int chunkLeftBytes;
+
+    StreamWriter(SocketChannel socket, Arena arena) {
+        this.socket = socket;
+        memory = arena.allocate(Frame.BUFFER_BYTES, 64);
+        buffer = memory.asByteBuffer();
+        chunkHead = arena.allocate(Frame.HEAD_BYTES, 8);
+        chunkHeadBuffer = chunkHead.asByteBuffer();
+        chunk[0] = chunkHeadBuffer;
+    }
+
+    boolean tryAppend(long header, long envelope, Data data, long offset, int length) {
+        int bytes = Frame.packetBytes(length);
+        if (end + bytes > Frame.BUFFER_BYTES) {
+            return false;
+        }
+        if (length != 0) {
+            data.copyTo(offset, memory, end + Frame.HEAD_BYTES, length);
+        }
+        Frame.putHead(memory, end, Frame.PACKET, length, header, envelope);
+        end += bytes;
+        return true;
+    }
+
+    int bufferedBytes() {
+        return end - start;
+    }
+
+    boolean isEmpty() {
+        return end == 0 && transfers.oldest() == null;
+    }
+
+    /** Writes what the socket takes, and tells whether it took anything. */
+    boolean flush() throws IOException {
+        boolean wrote = false;
+        for (int i = 0; i < MAX_WRITES && !isEmpty(); i++) {
+            Transfer transfer = transfers.oldest();
+            if (transfer != null && chunkLeftBytes == 0 && end == 0) {
+                beginChunk(transfer);
+            }
+            boolean direct = transfer != null && chunkLeftBytes > 0;
+            wrote |= (transfer != null && direct ? writeChunk(transfer) : writeBuffer()) > 0;
+            if (direct ? chunkLeftBytes > 0 : end > 0) {
+                break;
+            }
+        }
+        return wrote;
+    }
+
+    private void beginChunk(Transfer transfer) {
+        if (transfer.isNative() && transfer.leftBytes > 0) {
+            chunkLeftBytes = (int) Math.min(transfer.leftBytes, DIRECT_CHUNK_BYTES);
+            Frame.putHead(chunkHead, 0, Frame.CHUNK, chunkLeftBytes, transfer.id, 0);
+            chunkHeadBuffer.clear();
+        } else {
+            int length = (int) Math.min(transfer.leftBytes, STAGED_CHUNK_BYTES);
+            transfer.data.copyTo(transfer.offset, memory, Frame.HEAD_BYTES, length);
+            Frame.putHead(memory, 0, Frame.CHUNK, length, transfer.id, 0);
+            end = Frame.HEAD_BYTES + length;
+            advance(transfer, length);
+        }
+    }
+
+    private long writeChunk(Transfer transfer) throws IOException {
+        ByteBuffer view = transfers.view(transfer, chunkLeftBytes);
+        chunk[1] = view;
+        long written = socket.write(chunk);
+        chunk[1] = chunkHeadBuffer;
+        int sent = chunkLeftBytes - view.remaining();
+        chunkLeftBytes -= sent;
+        advance(transfer, sent);
+        return written;
+    }
+
+    private void advance(Transfer transfer, int bytes) {
+        transfer.advance(bytes);
+        if (transfer.leftBytes == 0) {
+            transfers.remove(transfer);
+        }
+    }
+
+    private int writeBuffer() throws IOException {
+        int written = socket.write(buffer.limit(end).position(start));
+        start += written;
+        if (start == end) {
+            start = 0;
+            end = 0;
+        }
+        return written;
+    }
+
+    /** Forgets everything that is unwritten. */
+    void discard() {
+        transfers.clear();
+        chunk[1] = chunkHeadBuffer;
+        chunkLeftBytes = 0;
+        start = 0;
+        end = 0;
+    }
+}

@@ -1,0 +1,5 @@
+/** The shm netmod. */
+@NullMarked
+package org.batonmpi.netmod.shm;
+
+import org.jspecify.annotations.NullMarked;
