@@ -22,5 +22,10 @@
       <groupId>org.batonmpi</groupId>
       <artifactId>baton-link</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>compile</scope>
+    </dependency>
   </dependencies>
 </project>
