@@ -11,13 +11,17 @@
   </parent>
 
   <artifactId>baton-job-tests</artifactId>
-  <description>Tests that run multi-process jobs</description>
+  <description>Tests that run multi-process jobs, and their harness</description>
 
   <dependencies>
     <dependency>
       <groupId>org.batonmpi</groupId>
       <artifactId>baton-distribution</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
     </dependency>
   </dependencies>
 

@@ -1,0 +1,101 @@
+package org.batonmpi.pmi;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.util.function.IntConsumer;
+import org.batonmpi.pmi.wire.Message;
+import org.batonmpi.pmi.wire.MessageReader;
+import org.batonmpi.spi.process.Job;
+import org.jspecify.annotations.Nullable;
+
+/** Talks to {@code baton run}, which lets a rank connect again, undo its goodbye, and hear of deaths. */
+final class BatonClient extends Pmi1Client {
+    private final UnixDomainSocketAddress address;
+    private final SocketWire wire;
+    private final Job job;
+    private final boolean survivesFailures;
+    private @Nullable SocketWire watch;
+
+    private BatonClient(UnixDomainSocketAddress address, SocketWire wire, Exchange exchange, Message welcome)
+            throws IOException {
+        super(exchange);
+        this.address = address;
+        this.wire = wire;
+        this.survivesFailures = welcome.number("keepgoing") != 0;
+        int size = welcome.number("size");
+        this.job = describe(space, welcome.number("rank"), size, size, "baton", welcome.number("spawned") != 0);
+    }
+
+    static BatonClient join(Environment environment) throws IOException {
+        UnixDomainSocketAddress address = UnixDomainSocketAddress.of(environment.text("PMI_SOCKET"));
+        Message greeting = greeting()
+                .with("rank", environment.number("PMI_RANK"))
+                .with("pid", ProcessHandle.current().pid());
+        SocketWire wire = new SocketWire(address);
+        try {
+            Exchange exchange = new Exchange(wire);
+            return new BatonClient(address, wire, exchange, exchange.require("response_to_init", greeting));
+        } catch (IOException e) {
+            wire.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Job job() {
+        return job;
+    }
+
+    @Override
+    String spawnText(String text) {
+        return Message.encode(text);
+    }
+
+    @Override
+    public void abort(int status, String reason) throws IOException {
+        // The reply proves that the launcher has the cause before it sees this process exit.
+        exchange.call("abort_ack", Message.of("abort").with("exitcode", status).with("reason", Message.encode(reason)));
+    }
+
+    @Override
+    public void finish() throws IOException {
+        sayGoodbye();
+    }
+
+    @Override
+    public void resume() throws IOException {
+        exchange.require("resume_ack", Message.of("resume"));
+    }
+
+    @Override
+    public synchronized void onFailure(@Nullable IntConsumer listener) throws IOException {
+        if (watch != null) {
+            watch.close();
+            watch = null;
+        }
+        if (listener != null && survivesFailures) {
+            SocketWire opened = new SocketWire(address);
+            watch = opened;
+            opened.write(Message.of("watch").bytes());
+            Thread.ofPlatform().name("baton-failures").daemon().start(() -> relay(opened, listener));
+        }
+    }
+
+    private static void relay(SocketWire watch, IntConsumer listener) {
+        MessageReader reader = new MessageReader(watch);
+        try {
+            while (true) {
+                listener.accept(reader.read().number("rank"));
+            }
+        } catch (IOException ended) {
+            // The listener was removed, or the launcher has gone and takes this process with it.
+        }
+    }
+
+    @Override
+    public void release() throws IOException {
+        try (wire) {
+            onFailure(null);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package org.batonmpi.pmi;
+
+import java.io.IOException;
+import org.batonmpi.pmi.wire.Message;
+import org.batonmpi.spi.process.Job;
+import org.batonmpi.spi.process.Spawner;
+
+/** Talks PMI-1 to Hydra, or to Slurm's pmi2 plugin, over the descriptor that it left open. */
+final class ClusterClient extends Pmi1Client {
+    private static final String GREETED = "greeted";
+
+    private final Job job;
+    private final boolean slurm;
+
+    private ClusterClient(Exchange exchange, Environment environment) throws IOException {
+        super(exchange);
+        int rank = environment.number("PMI_RANK");
+        int size = environment.number("PMI_SIZE");
+        slurm = environment.has("SLURM_STEP_ID") && !environment.has("MPI_LOCALNRANKS");
+        int localSize = environment.number("MPI_LOCALNRANKS", 0);
+        if (localSize == 0) {
+            String mapping = find("PMI_process_mapping");
+            localSize = mapping == null ? 1 : ProcessMapping.localSize(mapping, rank, size);
+        }
+        job = describe(
+                space, rank, size, localSize, slurm ? "slurm" : "hydra", environment.number("PMI_SPAWNED", 0) != 0);
+    }
+
+    static ClusterClient join(Environment environment) throws IOException {
+        if (!environment.has("PMI_FD")) {
+            throw new IOException("the launcher offers PMI on a port (PMI_PORT), where any user could pose as a rank;"
+                    + " run mpiexec without -pmi-port");
+        }
+        return join(new DescriptorWire(environment.number("PMI_FD")), environment);
+    }
+
+    static ClusterClient join(Wire wire, Environment environment) throws IOException {
+        Exchange exchange = new Exchange(wire);
+        if (Environment.recall(GREETED) == null) {
+            exchange.require("response_to_init", greeting());
+            Environment.remember(GREETED, "yes");
+        }
+        return new ClusterClient(exchange, environment);
+    }
+
+    @Override
+    public Job job() {
+        return job;
+    }
+
+    @Override
+    String spawnText(String text) throws IOException {
+        if (text.indexOf('\n') >= 0) {
+            throw new IOException("PMI-1 cannot pass a line break to a spawned program");
+        }
+        return text;
+    }
+
+    @Override
+    public Spawner spawner() {
+        return slurm ? new NoSpawner("srun") : this;
+    }
+
+    @Override
+    public void abort(int status, String reason) throws IOException {
+        exchange.send(Message.of("abort").with("exitcode", status));
+    }
+
+    @Override
+    public void finish() throws IOException {
+        Farewell.arrange(this::sayGoodbye);
+    }
+
+    @Override
+    public void resume() {
+        Farewell.withdraw();
+    }
+}

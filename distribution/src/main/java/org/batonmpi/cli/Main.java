@@ -1,0 +1,92 @@
+package org.batonmpi.cli;
+
+import java.util.List;
+import java.util.Set;
+import org.batonmpi.cli.launch.LaunchException;
+import org.batonmpi.spi.Spelling;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point of {@code baton}. */
+@Command(name = "baton", description = "MPI for Java.", synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+    private static final int USAGE = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, ClasspathCommand.class);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Main() {}
+
+    /** Runs a command, and exits with its status. */
+    public static void main(String[] args) {
+        System.exit(commandLine(args.length == 0 ? "" : args[0])
+                .execute(args.length == 0 ? new String[] {"--help"} : args));
+    }
+
+    /** Builds the parser: for one command if {@code first} names one, since each takes time to build. */
+    static CommandLine commandLine(String first) {
+        CommandLine line = new CommandLine(new Main());
+        line.getCommandSpec().version("Baton " + Main.class.getPackage().getImplementationVersion());
+        List<Class<?>> wanted = COMMANDS;
+        for (Class<?> command : COMMANDS) {
+            if (command.getSimpleName().equalsIgnoreCase(first + "Command")) {
+                wanted = List.of(command);
+            }
+        }
+        for (Class<?> command : wanted) {
+            line.addSubcommand(command);
+        }
+        CommandLine run = line.getSubcommands().get("run");
+        if (run != null) {
+            // What follows the program is the program's.
+            run.setStopAtPositional(true);
+        }
+        return line.setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpAutoWidth(false)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(32)
+                .setParameterExceptionHandler((mistake, args) -> explain(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof LaunchException)) {
+                        throw failure;
+                    }
+                    System.err.println("baton: " + failure.getMessage());
+                    return USAGE;
+                });
+    }
+
+    private static int explain(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String advice = "see '" + command.getCommandSpec().qualifiedName() + " --help'";
+        if (mistake instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String word = unmatched.getUnmatched().getFirst();
+            Set<String> choices = word.startsWith("-")
+                    ? command.getCommandSpec().optionsMap().keySet()
+                    : command.getSubcommands().keySet();
+            if (!choices.isEmpty()) {
+                advice = "the nearest is " + Spelling.nearest(word.split("=", 2)[0], choices) + "; " + advice;
+            }
+        }
+        System.err.println("baton: " + mistake.getMessage() + "; " + advice);
+        return USAGE;
+    }
+}

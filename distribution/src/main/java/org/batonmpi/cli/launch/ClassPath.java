@@ -1,0 +1,121 @@
+package org.batonmpi.cli.launch;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
+
+/** A program's class path, and the checks that turn a failure of every rank into one message. */
+final class ClassPath {
+    private final List<String> entries = new ArrayList<>();
+
+    /** Adds entries as {@code java} reads them. They become absolute, because a spawned rank may run elsewhere. */
+    void add(String path) {
+        for (String entry : path.split(File.pathSeparator, -1)) {
+            if (entry.equals("*") || entry.endsWith("/*")) {
+                entries.addAll(
+                        jarsIn(Path.of(entry.substring(0, entry.length() - 1)).toAbsolutePath()));
+            } else {
+                entries.add(Path.of(entry).toAbsolutePath().toString());
+            }
+        }
+    }
+
+    /** Puts one file or directory before the others. */
+    void addFirst(String entry) {
+        entries.addFirst(Path.of(entry).toAbsolutePath().toString());
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    static List<String> jarsIn(Path directory) {
+        String[] names = Objects.requireNonNullElse(directory.toFile().list(), new String[0]);
+        Arrays.sort(names);
+        List<String> jars = new ArrayList<>();
+        for (String name : names) {
+            if (name.endsWith(".jar") || name.endsWith(".JAR")) {
+                jars.add(directory.resolve(name).toString());
+            }
+        }
+        return jars;
+    }
+
+    /** Returns a main attribute of a jar's manifest, or null. */
+    static @Nullable String header(String jar, String name) throws IOException {
+        try (JarFile file = new JarFile(jar)) {
+            Manifest manifest = file.getManifest();
+            return manifest == null ? null : manifest.getMainAttributes().getValue(name);
+        }
+    }
+
+    /** Says whether a jar here declares OSGi components, and so could bring a netmod of any name. */
+    boolean hasComponents() throws IOException {
+        for (String entry : entries) {
+            if (new File(entry).isFile() && header(entry, "Service-Component") != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Checks that a class is here and has a main method, without running any of it.
+     *
+     * @param plainJvm whether the ranks load classes as this JVM does, with no option that could change the outcome
+     */
+    void requireMain(String className, boolean plainJvm) throws IOException {
+        URL[] urls = new URL[entries.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = new File(entries.get(i)).toURI().toURL();
+        }
+        try (URLClassLoader loader = new URLClassLoader(urls, ClassPath.class.getClassLoader())) {
+            Class<?> type = Class.forName(className.replace('/', '.'), false, loader);
+            if (!hasMain(type)) {
+                throw new LaunchException("class " + className + " has no main method");
+            }
+        } catch (ClassNotFoundException e) {
+            String advice = className.endsWith(".class")
+                    ? "leave out '.class'"
+                    : "give its full name and -cp, or a .java file, -jar FILE or --exec COMMAND";
+            throw new LaunchException("cannot find class " + className + " in " + this + "; " + advice, e);
+        } catch (LinkageError e) {
+            if (plainJvm) {
+                throw new LaunchException("cannot load class " + className + ": " + e, e);
+            }
+        }
+    }
+
+    private static boolean hasMain(Class<?> type) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            if (anyMain(owner.getDeclaredMethods())) {
+                return true;
+            }
+        }
+        return anyMain(type.getMethods());
+    }
+
+    private static boolean anyMain(Method[] methods) {
+        for (Method method : methods) {
+            if (method.getName().equals("main")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public String toString() {
+        return String.join(File.pathSeparator, entries);
+    }
+}

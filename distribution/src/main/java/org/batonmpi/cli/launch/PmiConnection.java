@@ -1,0 +1,149 @@
+package org.batonmpi.cli.launch;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.batonmpi.pmi.wire.Message;
+import org.batonmpi.pmi.wire.MessageReader;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the PMI-1 requests of one connection. */
+final class PmiConnection extends Thread implements MessageReader.Source {
+    private final SocketChannel channel;
+    private final World world;
+    private final Supervisor supervisor;
+    private final List<Application> toSpawn = new ArrayList<>();
+    private @Nullable Rank rank;
+
+    PmiConnection(SocketChannel channel, World world, Supervisor supervisor) {
+        super("baton-pmi");
+        setDaemon(true);
+        this.channel = channel;
+        this.world = world;
+        this.supervisor = supervisor;
+    }
+
+    @Override
+    public void run() {
+        MessageReader reader = new MessageReader(this);
+        try (channel) {
+            while (true) {
+                answer(reader.read());
+            }
+        } catch (IOException ended) {
+            // A rank is judged by how its process exits, not by how its connection does.
+            world.unwatch(this);
+        }
+    }
+
+    @Override
+    public int read(byte[] into) throws IOException {
+        return channel.read(ByteBuffer.wrap(into));
+    }
+
+    /** Sends a message, unless the other end has gone. Any thread may call. */
+    void send(Message message) {
+        try {
+            channel.write(ByteBuffer.wrap(message.bytes()));
+        } catch (IOException gone) {
+            // The reading thread sees the same, and ends.
+        }
+    }
+
+    private void answer(Message request) throws IOException {
+        switch (request.command()) {
+            case "init" -> send(join(request));
+            case "watch" -> world.watch(this);
+            case "get_my_kvsname" -> send(Message.of("my_kvsname").with("kvsname", world.name));
+            case "get_appnum" -> send(Message.of("appnum").with("appnum", rank().application));
+            case "put" -> {
+                world.values.put(request.text("key"), request.text("value"));
+                send(result("put_result", true));
+            }
+            case "get" -> send(found("get_result", "value", world.values.get(request.text("key"))));
+            case "barrier_in" -> {
+                world.enterBarrier(rank());
+                supervisor.checkBarrier(world);
+            }
+            case "finalize" -> advance(Rank.Stage.FINISHED, "finalize_ack");
+            case "resume" -> advance(Rank.Stage.JOINED, "resume_ack");
+            case "abort" -> {
+                supervisor.onAbort(
+                        world.describe(rank()), request.number("exitcode"), Message.decodeText(request.text("reason")));
+                send(Message.of("abort_ack"));
+            }
+            case "publish_name" ->
+                send(result(
+                        "publish_result",
+                        supervisor.names.putIfAbsent(request.text("service"), request.text("port")) == null));
+            case "unpublish_name" ->
+                send(result("unpublish_result", supervisor.names.remove(request.text("service")) != null));
+            case "lookup_name" -> send(found("lookup_result", "port", supervisor.names.get(request.text("service"))));
+            case "spawn" -> spawn(request);
+            default -> throw new IOException("unknown PMI command " + request.command());
+        }
+    }
+
+    private Message join(Message request) {
+        try {
+            rank = world.join(request.number("rank"), request.number("pid"), this);
+            return result("response_to_init", true)
+                    .with("rank", rank.number)
+                    .with("size", world.ranks().size())
+                    .with("spawned", world.spawned ? 1 : 0)
+                    .with("keepgoing", world.keepGoing ? 1 : 0);
+        } catch (IOException e) {
+            return refusal("response_to_init", e);
+        }
+    }
+
+    private void advance(Rank.Stage stage, String reply) throws IOException {
+        world.setStage(rank(), stage);
+        send(Message.of(reply));
+    }
+
+    private void spawn(Message request) throws IOException {
+        List<String> command = new ArrayList<>(List.of(Message.decodeText(request.text("execname"))));
+        for (int i = 1; i <= request.number("argcnt"); i++) {
+            command.add(Message.decodeText(request.text("arg" + i)));
+        }
+        String directory = null;
+        for (int i = 0; i < request.number("info_num"); i++) {
+            if (Message.decodeText(request.text("info_key_" + i)).equals("wdir")) {
+                directory = Message.decodeText(request.text("info_val_" + i));
+            }
+        }
+        toSpawn.add(new Application(command, request.number("nprocs"), directory, -1));
+        if (toSpawn.size() >= request.number("totspawns")) {
+            try {
+                supervisor.spawn(toSpawn, Map.of(request.text("preput_key_0"), request.text("preput_val_0")));
+                send(result("spawn_result", true));
+            } catch (IOException e) {
+                send(refusal("spawn_result", e));
+            }
+            toSpawn.clear();
+        }
+    }
+
+    private Rank rank() throws IOException {
+        if (rank == null) {
+            throw new IOException("the connection has not joined the job");
+        }
+        return rank;
+    }
+
+    private static Message result(String name, boolean success) {
+        return Message.of(name).with("rc", success ? 0 : -1);
+    }
+
+    private static Message found(String name, String key, @Nullable String value) {
+        return value == null ? result(name, false) : result(name, true).with(key, value);
+    }
+
+    private static Message refusal(String name, IOException cause) {
+        return result(name, false).with("reason", Message.encode(String.valueOf(cause.getMessage())));
+    }
+}

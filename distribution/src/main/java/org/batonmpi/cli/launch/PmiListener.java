@@ -1,0 +1,42 @@
+package org.batonmpi.cli.launch;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+
+/** Accepts the PMI connections of one job. */
+final class PmiListener extends Thread implements Closeable {
+    private final ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    private final World world;
+    private final Supervisor supervisor;
+
+    /** Listens on a socket, which must lie in a directory that only the user can enter. */
+    PmiListener(Path socket, World world, Supervisor supervisor) throws IOException {
+        super("baton-pmi-listener");
+        setDaemon(true);
+        this.world = world;
+        this.supervisor = supervisor;
+        channel.bind(UnixDomainSocketAddress.of(socket), Launch.MAX_RANKS);
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (true) {
+                new PmiConnection(channel.accept(), world, supervisor).start();
+            }
+        } catch (IOException e) {
+            if (channel.isOpen()) {
+                supervisor.end(1, "cannot accept the connection of a rank: " + e.getMessage());
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}

@@ -1,0 +1,128 @@
+package org.batonmpi.cli.launch;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** How a rank's JVM is started. Every flag that Baton gives to ranks is here. */
+public final class RankJvm {
+    /** They come before the user's options, which therefore win. */
+    private static final List<String> FLAGS = List.of(
+            // Felix and FFM would each warn on stderr.
+            "--sun-misc-unsafe-memory-access=allow",
+            // A killed JVM would leave its file of counters behind.
+            "-XX:+PerfDisableSharedMem");
+
+    private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
+    /** Its write barrier is a fraction of G1's, and it has no concurrent threads to compete with a spinning rank. */
+    private static final String COLLECTOR = "-XX:+UseParallelGC";
+
+    /** Options that do something besides configuring a JVM, so that trying them out would do it twice. */
+    private static final List<String> ACTIVE_OPTIONS =
+            List.of("-D", "-agent", "-javaagent", "-Xrun", "-Xlog", "-XX:StartFlightRecording", "-XX:+AlwaysPreTouch");
+
+    private final Installation installation;
+    private final List<String> userOptions;
+
+    /** Makes one, with the options that the user gave. */
+    public RankJvm(Installation installation, List<String> userOptions) {
+        this.installation = installation;
+        this.userOptions = userOptions;
+    }
+
+    /** Returns the {@code java} that runs this command. */
+    static Path java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java");
+    }
+
+    /**
+     * Returns the command that runs {@code java} as a rank.
+     *
+     * @param classPath the program's class path, unless the arguments have their own
+     * @param arguments what follows {@code java}: options, a class and its arguments
+     */
+    public List<String> command(String classPath, List<String> arguments) {
+        List<String> options = new ArrayList<>(userOptions);
+        String path = classPath;
+        int next = 0;
+        while (next + 1 < arguments.size() && arguments.get(next).startsWith("-")) {
+            String option = arguments.get(next);
+            if (option.equals("-cp") || option.equals("-classpath") || option.equals("--class-path")) {
+                path = arguments.get(next + 1);
+                next += 2;
+            } else if (option.equals("-jar")) {
+                break;
+            } else {
+                options.add(option);
+                next++;
+            }
+        }
+        List<String> command = new ArrayList<>();
+        command.add(java().toString());
+        command.addAll(flagsBeside(options));
+        command.add("-cp");
+        // Baton's jars come first, so that another MPI's package mpi on the program's path is never loaded.
+        command.add(installation.classPath() + File.pathSeparator + path);
+        command.addAll(options);
+        command.addAll(arguments.subList(next, arguments.size()));
+        return command;
+    }
+
+    /** Returns Baton's flags, without those that the user's options contradict. */
+    private List<String> flagsBeside(List<String> options) {
+        List<String> all = new ArrayList<>(options);
+        for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+            all.addAll(List.of(
+                    Objects.requireNonNullElse(System.getenv(variable), "").split(" ")));
+        }
+        boolean choseCollector = false;
+        for (String option : all) {
+            choseCollector |= option.startsWith("-XX:+Use") && option.endsWith("GC");
+        }
+        List<String> flags = new ArrayList<>(FLAGS);
+        if (!all.contains("--illegal-native-access=deny")) {
+            flags.add(NATIVE_ACCESS);
+        }
+        if (!choseCollector) {
+            flags.add(COLLECTOR);
+        }
+        return flags;
+    }
+
+    /** Says whether the user gave nothing but system properties. */
+    boolean isPlain() {
+        for (String option : userOptions) {
+            if (!option.startsWith("-D")) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Tries the user's options on one JVM, so that a bad one is reported once. */
+    void checkOptions() throws IOException, InterruptedException {
+        List<String> tried = new ArrayList<>();
+        for (String option : userOptions) {
+            if (ACTIVE_OPTIONS.stream().noneMatch(option::startsWith)) {
+                tried.add(option);
+            }
+        }
+        if (tried.isEmpty()) {
+            return;
+        }
+        List<String> command = new ArrayList<>(List.of(java().toString()));
+        command.addAll(flagsBeside(tried));
+        command.addAll(tried);
+        command.add("-version");
+        Process trial = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(trial.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (trial.waitFor() != 0) {
+            throw new LaunchException("java refuses " + String.join(" ", tried) + ":\n" + output.strip());
+        }
+    }
+}
