@@ -1,0 +1,39 @@
+package org.batonmpi.provider.libportals;
+
+import java.io.IOException;
+import org.batonmpi.provider.portals.Limits;
+import org.batonmpi.provider.portals.NetworkInterface;
+import org.batonmpi.provider.portals.PortalsProvider;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.netmod.EndpointHost;
+import org.osgi.service.component.annotations.Component;
+
+/** The provider that stands on a native libportals. */
+@Component(service = PortalsProvider.class, property = PortalsProvider.NAME + "=libportals")
+public final class LibPortals implements PortalsProvider {
+    static final int COST_NS = 2000;
+
+    @Override
+    public int estimateCost(boolean sameHost) {
+        return COST_NS;
+    }
+
+    @Override
+    public String describe(Settings settings) throws IOException {
+        return description(load(settings));
+    }
+
+    @Override
+    public NetworkInterface open(EndpointHost host, Limits desired) throws IOException {
+        return new NativeInterface(load(host.settings()), host, desired.overriddenBy(System.getenv()));
+    }
+
+    static String description(Library library) {
+        return "libportals (" + library.abi.vendor() + " ABI)";
+    }
+
+    private static Library load(Settings settings) throws IOException {
+        return new Library(settings.text(Setting.LIBPORTALS_LIBRARY), Abi.SANDIA);
+    }
+}

@@ -1,0 +1,34 @@
+package org.batonmpi.provider.software.portals;
+
+import java.lang.foreign.MemorySegment;
+import org.batonmpi.spi.Data;
+
+/** One word followed by some bytes, which a link gathers straight into its buffer. */
+final class Prefixed extends Data {
+    private final MemorySegment prefix = MemorySegment.ofArray(new byte[Long.BYTES]);
+    private long word;
+    private Data body = Data.EMPTY;
+    private long bodyOffset;
+
+    void set(long word, Data body, long bodyOffset) {
+        this.word = word;
+        this.bodyOffset = bodyOffset;
+        if (this.body != body) {
+            this.body = body;
+        }
+    }
+
+    @Override
+    protected void gather(long position, MemorySegment target, long targetOffset, long length) {
+        long ofWord = Math.min(Math.max(Long.BYTES - position, 0), length);
+        if (ofWord == Long.BYTES) {
+            target.set(Frame.WORD, targetOffset, word);
+        } else if (ofWord > 0) {
+            prefix.set(Frame.WORD, 0, word);
+            MemorySegment.copy(prefix, position, target, targetOffset, ofWord);
+        }
+        if (length > ofWord) {
+            body.copyTo(bodyOffset + position + ofWord - Long.BYTES, target, targetOffset + ofWord, length - ofWord);
+        }
+    }
+}

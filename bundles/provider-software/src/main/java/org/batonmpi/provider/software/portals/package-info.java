@@ -1,0 +1,5 @@
+/** A Portals 4 interface in Java, over links. */
+@NullMarked
+package org.batonmpi.provider.software.portals;
+
+import org.jspecify.annotations.NullMarked;
