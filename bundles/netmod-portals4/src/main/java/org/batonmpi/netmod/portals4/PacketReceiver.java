@@ -1,0 +1,52 @@
+package org.batonmpi.netmod.portals4;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
+import java.util.Map;
+import org.batonmpi.provider.portals.Event;
+import org.batonmpi.spi.netmod.PacketSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a connection's packets to the core in order. It keeps a copy of those that come before the connection has
+ * started, or before their turn: Portals orders matching, but not events.
+ */
+final class PacketReceiver {
+    private record Early(long header, long envelope, MemorySegment payload) {}
+
+    private final Map<Integer, Early> early = new HashMap<>();
+    private @Nullable PacketSink sink;
+    private int expected;
+
+    void start(PacketSink sink) {
+        this.sink = sink;
+        deliverEarly(sink);
+    }
+
+    /** Takes a packet's PUT event, and tells whether its sequence number is possible. */
+    boolean onPut(Event put, MemorySegment overflow) {
+        int sequence = Wire.sequence(put.remoteOffset);
+        long envelope = Wire.envelope(put.matchBits, put.remoteOffset);
+        PacketSink started = sink;
+        if (started == null || sequence != expected) {
+            byte[] payload = overflow.asSlice(put.start, put.manipulatedLength).toArray(ValueLayout.JAVA_BYTE);
+            return ((sequence - expected) & Wire.SEQUENCE_MASK) < Wire.WINDOW
+                    && early.put(sequence, new Early(put.headerData, envelope, MemorySegment.ofArray(payload))) == null;
+        }
+        expected = (expected + 1) & Wire.SEQUENCE_MASK;
+        started.onPacket(put.headerData, envelope, overflow, put.start, (int) put.manipulatedLength);
+        if (!early.isEmpty()) {
+            deliverEarly(started);
+        }
+        return true;
+    }
+
+    private void deliverEarly(PacketSink started) {
+        for (Early next = early.remove(expected); next != null; next = early.remove(expected)) {
+            expected = (expected + 1) & Wire.SEQUENCE_MASK;
+            int length = (int) next.payload().byteSize();
+            started.onPacket(next.header(), next.envelope(), next.payload(), 0, length);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package org.batonmpi.netmod.portals4;
+
+import java.lang.foreign.MemorySegment;
+import org.batonmpi.netmod.portals4.rportals.Lane;
+import org.batonmpi.netmod.portals4.rportals.Op;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.PacketSink;
+import org.batonmpi.spi.netmod.Retention;
+
+/**
+ * Sends a connection's packets, by size. An empty one needs no memory. A short one is put from copy blocks. A medium
+ * one is put in place, and copied while it travels, because a disabled portal may refuse it after the call has ended.
+ * Long payloads are not packets: see {@link Payloads}.
+ */
+final class PacketSender implements Retention {
+    static final int MAX_PAYLOAD = 32 << 10;
+
+    private static final int MIN_PAYLOAD = 1024;
+    private static final int MAX_SHORT = 256;
+
+    final int maxPayload;
+
+    private final CopyBlocks blocks = new CopyBlocks();
+    private final Lane lane;
+    private final int portalIndex;
+    private final int remoteNumber;
+    private final int maxInPlace;
+    private final Tiers tiers;
+    private int sequence;
+
+    PacketSender(Lane lane, int portalIndex, int remoteNumber, int maxInPlace, long maxPut, Tiers tiers) {
+        this.lane = lane;
+        this.portalIndex = portalIndex;
+        this.remoteNumber = remoteNumber;
+        this.maxInPlace = maxInPlace;
+        this.tiers = tiers;
+        long best = maxInPlace > 0 ? Math.min(maxInPlace, maxPut) : maxPut;
+        maxPayload = Math.clamp(best, MIN_PAYLOAD, MAX_PAYLOAD) & -64;
+    }
+
+    boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
+        long position = blocks.find(length);
+        if (position == CopyBlocks.NONE || lane.size() == Wire.WINDOW) {
+            return false;
+        }
+        long copyOffset = CopyBlocks.offsetOf(position);
+        boolean inPlace = length > MAX_SHORT && length <= maxInPlace && cannotVanish(data);
+        Op put = lane.prepare();
+        if (inPlace) {
+            put.address(data, offset, length);
+            tiers.medium++;
+        } else if (length > 0) {
+            data.copyTo(offset, blocks.segment, copyOffset, length);
+            put.address(blocks.data, copyOffset, length);
+            tiers.copied++;
+        } else {
+            put.address(blocks.data, copyOffset, 0);
+            tiers.empty++;
+        }
+        put.context = blocks.take(position, length);
+        put.portalIndex = portalIndex;
+        put.matchBits = Wire.packetBits(envelope);
+        put.remoteOffset = Wire.packetOffset(remoteNumber, sequence++, envelope);
+        put.headerData = header;
+        put.bundled = more;
+        lane.submit();
+        if (inPlace) {
+            data.copyTo(offset, blocks.segment, copyOffset, length);
+            put.address(blocks.data, copyOffset, length);
+        }
+        return true;
+    }
+
+    void onDone(Op put) {
+        blocks.freeUpTo(put.context);
+    }
+
+    @Override
+    public void recover(PacketSink sink) {
+        for (int i = 0; i < lane.size(); i++) {
+            Op put = lane.get(i);
+            long envelope = Wire.envelope(put.matchBits, put.remoteOffset);
+            sink.onPacket(put.headerData, envelope, blocks.segment, put.localOffset, (int) put.length);
+        }
+    }
+
+    /** The copy must not fail once the packet has gone. */
+    private static boolean cannotVanish(Data data) {
+        MemorySegment segment = data.segment();
+        return segment != null && (data.isStable() || !segment.isNative());
+    }
+}

@@ -1,0 +1,221 @@
+package org.batonmpi.netmod.portals4;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ObjLongConsumer;
+import org.batonmpi.netmod.portals4.rportals.Channel;
+import org.batonmpi.netmod.portals4.rportals.Peer;
+import org.batonmpi.netmod.portals4.rportals.RPortals;
+import org.batonmpi.provider.portals.Event;
+import org.batonmpi.provider.portals.EventKind;
+import org.batonmpi.provider.portals.Limits;
+import org.batonmpi.provider.portals.NetworkInterface;
+import org.batonmpi.provider.portals.Target;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.Line;
+import org.batonmpi.spi.netmod.Connection;
+import org.batonmpi.spi.netmod.Endpoint;
+import org.batonmpi.spi.netmod.EndpointHost;
+import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.spi.netmod.Remote;
+import org.jspecify.annotations.Nullable;
+
+/** One network interface with its portals, shared by all of a process's connections. */
+final class PortalsEndpoint implements Endpoint {
+    private static final int OVERFLOW_BUFFERS = 4;
+
+    /** An interface that moves only when polled takes little at a time, and small buffers stay in the cache. */
+    private static final int MANUAL_BUFFER_BYTES = 96 << 10;
+
+    private static final int AUTONOMOUS_BUFFER_BYTES = 2 << 20;
+
+    /** The entries that are always in use: the overflow buffers, the control portal's and the recovery portals'. */
+    private static final int FIXED_ENTRIES = OVERFLOW_BUFFERS + 1 + Wire.CHANNELS;
+
+    final NetworkInterface network;
+    final RPortals rportals;
+    final Exposures exposures;
+    final Tiers tiers = new Tiers();
+    final long maxMessageSize;
+
+    private final EndpointHost host;
+    private final Card card;
+    private final Channel data;
+    private final Channel get;
+    private final Channel control;
+    private final MemorySegment overflow;
+    private final ArrayDeque<PortalsConnection> needAttention = new ArrayDeque<>();
+
+    PortalsEndpoint(EndpointHost host, String provider, NetworkInterface network, int originEvents) throws IOException {
+        this.host = host;
+        this.network = network;
+        Limits limits = network.limits();
+        require(Limits.ENTRIES, limits.maxEntries(), FIXED_ENTRIES + 1);
+        require(Limits.LIST_SIZE, limits.maxListSize(), OVERFLOW_BUFFERS);
+        maxMessageSize = limits.maxMessageSize();
+        rportals = new RPortals(network, Wire.CHANNELS, RPortals.QUEUE_EVENTS, originEvents);
+        data = rportals.channel(Wire.DATA);
+        get = rportals.channel(Wire.GET);
+        control = rportals.channel(Wire.CONTROL);
+        int bufferBytes = network.progressesManually() ? MANUAL_BUFFER_BYTES : AUTONOMOUS_BUFFER_BYTES;
+        overflow = Arena.ofAuto().allocate((long) OVERFLOW_BUFFERS * bufferBytes, 64);
+        data.overflowInto(new Data(overflow, true, null), OVERFLOW_BUFFERS, bufferBytes, PacketSender.MAX_PAYLOAD);
+        Channel.acceptSignals(control.portal(), 0);
+        exposures = new Exposures(get.portal(), Math.min(limits.maxEntries() - FIXED_ENTRIES, limits.maxListSize()));
+        int[] portals = {
+            data.portal().index(), get.portal().index(), control.portal().index()
+        };
+        int[] recoveryPortals = {data.recoveryIndex(), get.recoveryIndex(), control.recoveryIndex()};
+        card = new Card(provider, portals, recoveryPortals, network.address());
+    }
+
+    @Override
+    public byte[] card() {
+        return card.encode();
+    }
+
+    @Override
+    public int cost(Remote peer) {
+        Card theirs = compatibleCard(peer);
+        return theirs == null ? NetMod.UNREACHABLE : network.cost(theirs.below(peer));
+    }
+
+    @Override
+    public Connection connect(Remote remote, Line line) throws IOException {
+        Card theirs = compatibleCard(remote);
+        if (theirs == null) {
+            throw new IOException(
+                    "the peer's portals4 has another wire version, or no " + card.provider() + " provider");
+        }
+        // The peer exists before the other side knows its number, so a pause cannot miss it.
+        AtomicReference<@Nullable Peer> added = new AtomicReference<>();
+        host.exclusively(() -> added.set(rportals.add()));
+        Peer peer = added.get();
+        if (peer == null) {
+            throw new IOException("portals4 has its limit of " + RPortals.MAX_PEERS + " connections");
+        }
+        Target target = null;
+        try {
+            int remoteNumber = exchangeNumbers(line, peer.number());
+            target = network.connect(theirs.below(remote), line);
+            PortalsConnection connection = new PortalsConnection(this, peer, target, theirs, remoteNumber);
+            host.exclusively(connection::open);
+            return connection;
+        } catch (IOException | RuntimeException e) {
+            host.exclusively(() -> rportals.remove(peer));
+            if (target != null) {
+                host.exclusively(target::close);
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Bookkeeping comes first, so that it is done while waiting rather than between a packet's arrival and the reply.
+     * Every packet that has landed is delivered, since the interface is about to acknowledge it.
+     */
+    @Override
+    public int poll() {
+        int work = rportals.advance();
+        if (exposures.hasWork()) {
+            exposures.advance();
+        }
+        work += network.progress() + rportals.takeSignals();
+        for (Event event = data.next(); event != null; event = data.next(), work++) {
+            PortalsConnection connection = senderOf(event, Wire.packetConnection(event.remoteOffset));
+            if (connection != null && !(event.is(EventKind.PUT) && connection.onPacket(event, overflow))) {
+                rportals.reject(connection.peer, event);
+            }
+        }
+        for (Event event = get.next(); event != null; event = get.next(), work++) {
+            if (!event.is(EventKind.GET)) {
+                PortalsConnection connection = senderOf(event, Wire.noticeConnection(event.matchBits));
+                if (connection != null) {
+                    rportals.reject(connection.peer, event);
+                }
+            }
+        }
+        for (Event event = control.next(); event != null; event = control.next(), work++) {
+            PortalsConnection connection = senderOf(event, Wire.noticeConnection(event.matchBits));
+            if (connection != null && !(event.is(EventKind.PUT) && connection.onNotice(event))) {
+                rportals.reject(connection.peer, event);
+            }
+        }
+        return needAttention.isEmpty() ? work : work + attend();
+    }
+
+    @Override
+    public long arm() {
+        return needAttention.isEmpty() && !exposures.hasWork() ? rportals.arm() : 0;
+    }
+
+    @Override
+    public void maintain(long nowNs) {
+        network.maintain(nowNs);
+        rportals.checkQueues();
+    }
+
+    @Override
+    public void counters(ObjLongConsumer<String> sink) {
+        rportals.counters(sink);
+        tiers.report(sink);
+    }
+
+    @Override
+    public void close() {
+        network.close();
+    }
+
+    /** Has the next poll end with {@link PortalsConnection#attend}. */
+    void attendTo(PortalsConnection connection) {
+        needAttention.addLast(connection);
+        host.wake();
+    }
+
+    private int attend() {
+        // A peer's last acknowledgements and replies count, although it has gone.
+        int work = rportals.takeAnswers();
+        for (; !needAttention.isEmpty(); work++) {
+            needAttention.removeFirst().attend();
+        }
+        return work;
+    }
+
+    /** Returns the connection that an event concerns, or null if that has been closed or the event names none. */
+    private @Nullable PortalsConnection senderOf(Event event, int number) {
+        if (event.kind() != EventKind.PUT && event.kind() != EventKind.GET) {
+            rportals.reject(null, event);
+            return null;
+        }
+        Peer peer = rportals.find(number);
+        return peer != null
+                        && peer.listener() instanceof PortalsConnection connection
+                        && connection.targetId() == event.initiator
+                ? connection
+                : null;
+    }
+
+    private @Nullable Card compatibleCard(Remote peer) {
+        Card theirs = Card.decode(peer.card());
+        return theirs != null && theirs.provider().equals(card.provider()) ? theirs : null;
+    }
+
+    private static int exchangeNumbers(Line line, int number) throws IOException {
+        line.send(ByteBuffer.allocate(Integer.BYTES).putInt(number).array());
+        byte[] answer = line.receive();
+        if (answer.length != Integer.BYTES) {
+            throw new IOException("the peer did not answer with a connection number");
+        }
+        return ByteBuffer.wrap(answer).getInt();
+    }
+
+    private static void require(String variable, int limit, int needed) throws IOException {
+        if (limit < needed) {
+            throw new IOException(variable + " is " + limit + ", but portals4 needs at least " + needed);
+        }
+    }
+}

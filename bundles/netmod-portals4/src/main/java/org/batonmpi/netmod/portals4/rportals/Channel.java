@@ -1,0 +1,141 @@
+package org.batonmpi.netmod.portals4.rportals;
+
+import java.io.IOException;
+import org.batonmpi.provider.portals.Event;
+import org.batonmpi.provider.portals.EventKind;
+import org.batonmpi.provider.portals.EventQueue;
+import org.batonmpi.provider.portals.MatchEntry;
+import org.batonmpi.provider.portals.Portal;
+import org.batonmpi.provider.portals.ReturnCode;
+import org.batonmpi.spi.Data;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A portal with flow control, its event queue and recovery portal, and the receiver's half of the pause protocol.
+ *
+ * <pre>
+ * open --PT_DISABLED: PAUSE to each peer--> paused --all have answered or gone, and there is room: UNPAUSE--> open
+ * </pre>
+ */
+public final class Channel {
+    private final RPortals rportals;
+    private final int id;
+    private final EventQueue queue;
+    private final Portal portal;
+    private final Portal recoveryPortal;
+    private @Nullable Overflow overflow;
+    private boolean paused;
+    private long round;
+    private int acksDue;
+
+    Channel(RPortals rportals, int id, EventQueue queue, Portal portal, Portal recoveryPortal) {
+        this.rportals = rportals;
+        this.id = id;
+        this.queue = queue;
+        this.portal = portal;
+        this.recoveryPortal = recoveryPortal;
+    }
+
+    /** Makes a portal take any number of empty puts, with one entry that is never used up. */
+    public static void acceptSignals(Portal portal, long userPointer) throws IOException {
+        MatchEntry entry = new MatchEntry();
+        entry.options = MatchEntry.OP_PUT | MatchEntry.EVENT_LINK_DISABLE;
+        entry.ignoreBits = -1;
+        entry.userPointer = userPointer;
+        portal.append(entry, Portal.ListType.PRIORITY).check("PtlMEAppend");
+    }
+
+    /** Returns the portal that carries the traffic. */
+    public Portal portal() {
+        return portal;
+    }
+
+    /** Returns the index of the portal that takes PAUSE, PAUSE_ACK and UNPAUSE. */
+    public int recoveryIndex() {
+        return recoveryPortal.index();
+    }
+
+    /** Posts overflow buffers, and keeps them posted. Each takes any put of up to {@code maxPutBytes}. */
+    public void overflowInto(Data memory, int buffers, int bufferBytes, int maxPutBytes) throws IOException {
+        overflow = new Overflow(portal, memory, buffers, bufferBytes, maxPutBytes);
+    }
+
+    /**
+     * Returns the next event that is not rportals' own, or null if the queue is empty. The bytes of a put are valid
+     * until the next {@link RPortals#advance}.
+     */
+    public @Nullable Event next() {
+        for (Event event = queue.get(); event != null; event = queue.get()) {
+            if (event.kind() == EventKind.PT_DISABLED) {
+                pause();
+            } else if (overflow == null || !overflow.absorbs(event)) {
+                return event;
+            }
+        }
+        return null;
+    }
+
+    /** Frees what arrivals have used up, and reopens the portal if it is time. Returns zero if nothing happened. */
+    int advance() {
+        int work = overflow == null ? 0 : overflow.replenish();
+        if (paused && acksDue == 0 && work == 0 && (overflow == null || overflow.hasRoom())) {
+            reopen();
+            work++;
+        }
+        return work;
+    }
+
+    /** Tells whether {@link #advance} has something to do that no event will announce. */
+    boolean hasWork() {
+        return (paused && acksDue == 0) || (overflow != null && overflow.hasWork());
+    }
+
+    boolean hasDropped() {
+        return queue.hasDropped();
+    }
+
+    /** Includes a peer in the pause under way, if there is one. */
+    void invite(Peer peer) {
+        if (paused && !peer.hasEnded()) {
+            peer.owesAck[id] = true;
+            acksDue++;
+            peer.signal(id, Signal.PAUSE, round);
+        }
+    }
+
+    void onPauseAck(Peer peer, long ackRound) {
+        if (ackRound == round) {
+            excuse(peer);
+        }
+    }
+
+    void excuse(Peer peer) {
+        if (peer.owesAck[id]) {
+            peer.owesAck[id] = false;
+            acksDue--;
+        }
+    }
+
+    private void pause() {
+        if (!paused) {
+            paused = true;
+            round++;
+            rportals.disabled++;
+            for (Peer peer : rportals.peers()) {
+                invite(peer);
+            }
+        }
+    }
+
+    private void reopen() {
+        ReturnCode code = portal.enable();
+        paused = false;
+        for (Peer peer : rportals.peers()) {
+            if (code != ReturnCode.OK) {
+                peer.fail("PtlPTEnable returned " + code);
+            } else if (!peer.hasEnded()) {
+                peer.signal(id, Signal.UNPAUSE, round);
+            }
+        }
+    }
+}

@@ -1,0 +1,251 @@
+package org.batonmpi.netmod.portals4.rportals;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.batonmpi.provider.portals.Event;
+import org.batonmpi.provider.portals.EventKind;
+import org.batonmpi.provider.portals.EventQueue;
+import org.batonmpi.provider.portals.MemoryDescriptor;
+import org.batonmpi.provider.portals.NetworkInterface;
+import org.batonmpi.provider.portals.Portal;
+import org.batonmpi.provider.portals.ReturnCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes puts and gets survive disabled portals. One thread at a time calls it, and nothing happens between calls.
+ *
+ * <p>A poll is {@link #advance}, the interface's progress, {@link #takeSignals}, and then {@link Channel#next} on each
+ * channel until it is empty.
+ */
+public final class RPortals {
+    /** The bits in a {@link Peer#number}: a slot, below a count that tells its successive holders apart. */
+    public static final int NUMBER_BITS = 28;
+
+    /** The events that each target-side queue holds. */
+    public static final int QUEUE_EVENTS = 1 << 16;
+
+    /** A peer has at most three signals for each channel under way, so the recovery queue cannot fill. */
+    public static final int MAX_PEERS = QUEUE_EVENTS / 16;
+
+    /** The events of a put; a get has one. */
+    public static final int PUT_EVENTS = 2;
+
+    long disabled;
+
+    private final NetworkInterface network;
+    private final EventQueue originQueue;
+    private final EventQueue recoveryQueue;
+    private final MemoryDescriptor memory;
+    private final Channel[] channels;
+    private final List<Peer> peers = new ArrayList<>();
+    private final ArrayDeque<Lane> waiting = new ArrayDeque<>();
+    private @Nullable Peer[] slots = new Peer[8];
+    private int generation;
+    private int credits;
+    private long retransmissions;
+    private long strayEvents;
+
+    /**
+     * Allocates the portals and the queues.
+     *
+     * @param channelCount the number of portals that carry traffic, at most five
+     * @param queueEvents the size of each one's event queue
+     * @param originEvents the most initiator events that may be due at once, from {@link #PUT_EVENTS} up
+     */
+    public RPortals(NetworkInterface network, int channelCount, int queueEvents, int originEvents) throws IOException {
+        this.network = network;
+        credits = originEvents;
+        // The credits of a peer that has gone are taken back, although its events may still come.
+        originQueue = network.allocateQueue(originEvents + QUEUE_EVENTS);
+        recoveryQueue = network.allocateQueue(QUEUE_EVENTS);
+        memory = network.bind(originQueue);
+        channels = new Channel[channelCount];
+        for (int id = 0; id < channelCount; id++) {
+            EventQueue queue = network.allocateQueue(queueEvents);
+            Portal portal = network.allocatePortal(queue, true);
+            Portal recoveryPortal = network.allocatePortal(recoveryQueue, false);
+            Channel.acceptSignals(recoveryPortal, id);
+            channels[id] = new Channel(this, id, queue, portal, recoveryPortal);
+        }
+    }
+
+    /** Returns one of the portals that carry traffic. */
+    public Channel channel(int id) {
+        return channels[id];
+    }
+
+    /** Adds a peer, which must be done before the other side may send. Returns null if there are too many. */
+    public @Nullable Peer add() {
+        if (peers.size() == MAX_PEERS) {
+            return null;
+        }
+        if (peers.size() == slots.length) {
+            slots = Arrays.copyOf(slots, slots.length * 2);
+        }
+        int slot = 0;
+        while (slots[slot] != null) {
+            slot++;
+        }
+        generation = (generation + 1) % ((1 << NUMBER_BITS) / MAX_PEERS);
+        Peer peer = new Peer(this, generation * MAX_PEERS + slot, channels.length);
+        slots[slot] = peer;
+        peers.add(peer);
+        for (Channel channel : channels) {
+            channel.invite(peer);
+        }
+        return peer;
+    }
+
+    /** Forgets a peer and its operations. That counts as its acknowledgement of any pause. */
+    public void remove(Peer peer) {
+        if (peers.remove(peer)) {
+            peer.end();
+            slots[peer.number() % MAX_PEERS] = null;
+        }
+    }
+
+    /** Returns the peer with that number, unless it has been removed. */
+    public @Nullable Peer find(int number) {
+        int slot = number & (MAX_PEERS - 1);
+        Peer peer = slot < slots.length ? slots[slot] : null;
+        return peer != null && peer.number() == number ? peer : null;
+    }
+
+    /** Takes the initiator events, and returns their number. */
+    public int takeAnswers() {
+        int work = 0;
+        for (Event event = originQueue.get(); event != null; event = originQueue.get()) {
+            work++;
+            Peer peer = find(UserPointer.peerNumber(event.userPointer));
+            if (peer != null && peer.isOpen()) {
+                Lane lane = peer.lane(UserPointer.channel(event.userPointer));
+                lane.onEvent(UserPointer.position(event.userPointer), event);
+            }
+        }
+        return work;
+    }
+
+    /** Takes initiator events, restocks and reopens portals, and issues what waits. Zero means nothing happened. */
+    public int advance() {
+        int work = takeAnswers();
+        for (Channel channel : channels) {
+            work += channel.advance();
+        }
+        // A lane that is stopped again goes to the back, so that each gets its turn at the credits.
+        for (int turns = waiting.size(); turns > 0 && credits >= PUT_EVENTS; turns--) {
+            Lane lane = waiting.removeFirst();
+            lane.waiting = false;
+            work += lane.issue();
+        }
+        return work;
+    }
+
+    /** Acts on the PAUSE, PAUSE_ACK and UNPAUSE that have come, and returns their number. */
+    public int takeSignals() {
+        int work = 0;
+        for (Event event = recoveryQueue.get(); event != null; event = recoveryQueue.get()) {
+            work++;
+            Peer peer = find((int) event.matchBits);
+            Signal signal = Signal.of(event.headerData);
+            if (!event.is(EventKind.PUT) || signal == null) {
+                reject(peer, event);
+            } else if (peer != null && !peer.hasEnded()) {
+                int id = (int) event.userPointer;
+                long round = Signal.round(event.headerData);
+                switch (signal) {
+                    case PAUSE -> peer.lane(id).onPause(round);
+                    case PAUSE_ACK -> channels[id].onPauseAck(peer, round);
+                    case UNPAUSE -> peer.lane(id).onUnpause(round);
+                }
+            }
+        }
+        return work;
+    }
+
+    /** Counts an event that should not have come, and fails the peer that it concerns, if any. */
+    public void reject(@Nullable Peer peer, Event event) {
+        strayEvents++;
+        if (peer != null) {
+            peer.fail("unexpected " + event);
+        }
+    }
+
+    /** Prepares to sleep after a poll that did nothing, and returns the most nanoseconds that it may last. */
+    public long arm() {
+        for (Channel channel : channels) {
+            if (channel.hasWork()) {
+                return 0;
+            }
+        }
+        long limitNs = network.arm();
+        // Nothing announces room in the interface's command queue.
+        return !waiting.isEmpty() && credits >= PUT_EVENTS ? Math.min(limitNs, 100_000) : limitNs;
+    }
+
+    /** Fails every peer if an event has been lost, since it may have been anybody's. */
+    public void checkQueues() {
+        boolean dropped = originQueue.hasDropped() || recoveryQueue.hasDropped();
+        for (Channel channel : channels) {
+            dropped |= channel.hasDropped();
+        }
+        for (int i = 0; dropped && i < peers.size(); i++) {
+            peers.get(i).fail("PtlEQGet returned " + ReturnCode.EQ_DROPPED);
+        }
+    }
+
+    /** Reports the counters. */
+    public void counters(ObjLongConsumer<String> sink) {
+        sink.accept("portals.disabled", disabled);
+        sink.accept("retransmissions", retransmissions);
+        sink.accept("events.unexpected", strayEvents);
+    }
+
+    List<Peer> peers() {
+        return peers;
+    }
+
+    /** Hands an operation to the interface, and tells whether it went. */
+    boolean start(Lane lane, Op op) {
+        Peer peer = lane.peer;
+        if (lane == peer.recovery) {
+            peer.addressSignal(op);
+        }
+        int events = op.isGet ? 1 : PUT_EVENTS;
+        ReturnCode code = credits < events
+                ? ReturnCode.NO_SPACE
+                : op.isGet ? memory.get(peer.target(), op) : memory.put(peer.target(), op);
+        if (code == ReturnCode.OK) {
+            if (op.state() == Op.State.NACKED) {
+                retransmissions++;
+            }
+            credits -= events;
+            peer.charge(events);
+            op.eventsDue = events;
+            op.rejected = false;
+            op.enter(Op.State.ISSUED);
+            return true;
+        }
+        if (code == ReturnCode.NO_SPACE) {
+            await(lane);
+        } else {
+            peer.fail((op.isGet ? "PtlGet" : "PtlPut") + " returned " + code);
+        }
+        return false;
+    }
+
+    /** Gives a lane a turn in the next {@link #advance}. */
+    void await(Lane lane) {
+        if (!lane.waiting) {
+            lane.waiting = true;
+            waiting.addLast(lane);
+        }
+    }
+
+    void refund(int events) {
+        credits += events;
+    }
+}
