@@ -59,6 +59,7 @@ public final class Main {
         }
         return line.setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
+                .setAllowOptionsAsOptionParameters(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpAutoWidth(false)
                 .setUsageHelpWidth(110)
