@@ -2,6 +2,8 @@ package org.batonmpi.link;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.batonmpi.spi.Line;
+import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
@@ -9,9 +11,29 @@ import org.batonmpi.spi.netmod.Remote;
 
 /** An endpoint whose connections are links and nothing more. */
 public abstract class LinkEndpoint extends LinkSet implements Endpoint {
+    /** The cost of rings. */
+    public static final int RING_COST = 100;
+    /** The cost of a stream. */
+    public static final int STREAM_COST = 10_000;
+
     /** Opens the endpoint. */
     protected LinkEndpoint(EndpointHost host) throws IOException {
         super(host);
+    }
+
+    /** Opens an endpoint that connects by rings where memory is shared, and else by TCP. */
+    public static Endpoint openCheapest(EndpointHost host) throws IOException {
+        return new LinkEndpoint(host) {
+            @Override
+            protected int cost(boolean sameHost) {
+                return sameHost ? RING_COST : STREAM_COST;
+            }
+
+            @Override
+            public Connection connect(Remote peer, Line line) throws IOException {
+                return connectCheapest(peer, line);
+            }
+        };
     }
 
     /** Returns the cost of a peer that speaks the same wire version. */

@@ -19,8 +19,6 @@ import org.osgi.service.component.annotations.Component;
 public final class ShmNetMod implements NetMod {
     static final String NAME = "shm";
 
-    private static final int COST = 100;
-
     /** Makes the netmod. It holds nothing until an endpoint is opened. */
     public ShmNetMod() {}
 
@@ -31,7 +29,7 @@ public final class ShmNetMod implements NetMod {
 
     @Override
     public int estimateCost(boolean sameHost, Settings settings) {
-        return sameHost ? COST : UNREACHABLE;
+        return sameHost ? LinkEndpoint.RING_COST : UNREACHABLE;
     }
 
     @Override

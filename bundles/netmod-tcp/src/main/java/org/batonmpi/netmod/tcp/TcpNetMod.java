@@ -18,8 +18,6 @@ import org.osgi.service.component.annotations.Component;
 public final class TcpNetMod implements NetMod {
     static final String NAME = "tcp";
 
-    private static final int COST = 10_000;
-
     /** Makes the netmod. It holds nothing until an endpoint is opened. */
     public TcpNetMod() {}
 
@@ -30,7 +28,7 @@ public final class TcpNetMod implements NetMod {
 
     @Override
     public int estimateCost(boolean sameHost, Settings settings) {
-        return COST;
+        return LinkEndpoint.STREAM_COST;
     }
 
     @Override
@@ -43,7 +41,7 @@ public final class TcpNetMod implements NetMod {
         return new LinkEndpoint(host) {
             @Override
             protected int cost(boolean sameHost) {
-                return COST;
+                return LinkEndpoint.STREAM_COST;
             }
 
             @Override
