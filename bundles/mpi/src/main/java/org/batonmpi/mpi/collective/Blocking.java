@@ -1,0 +1,142 @@
+package org.batonmpi.mpi.collective;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.DeviceException;
+import org.jspecify.annotations.Nullable;
+
+/** Does each step as it comes, on the calling thread. It serves one call after another, and allocates nothing. */
+final class Blocking extends Steps {
+    /** Scratch memory beyond this size is kept only until the next collection. */
+    private static final int KEPT_BYTES = 4 << 10;
+
+    private final Rounds rounds;
+    private final @Nullable Data[] small = new Data[Slot.values().length];
+    private final List<WeakReference<@Nullable Data>> large =
+            new ArrayList<>(Collections.nCopies(small.length, new WeakReference<>(null)));
+    private boolean busy;
+
+    /** The latest receive, held back so that a round's last one can use the device's faster call. */
+    private Channel heldChannel;
+
+    private @Nullable Data heldData;
+    private int heldFrom;
+    private long heldAt;
+    private long heldBytes;
+
+    @SuppressWarnings("NullAway.Init")
+    Blocking(Device device) {
+        this.rounds = new Rounds(device, null);
+    }
+
+    /** Returns false if the last call never ended, as when it refused its arguments. */
+    boolean tryBegin(int sequence) {
+        if (busy) {
+            return false;
+        }
+        busy = true;
+        rounds.begin(sequence);
+        return true;
+    }
+
+    boolean hasFailed() {
+        return rounds.failure() != null;
+    }
+
+    @Override
+    void send(Channel channel, int to, Data data, long at, long bytes) {
+        startHeld(false);
+        rounds.send(channel, to, data, at, bytes);
+    }
+
+    @Override
+    void receive(Channel channel, int from, Data data, long at, long bytes) {
+        startHeld(false);
+        if (heldChannel != channel) {
+            heldChannel = channel;
+        }
+        heldFrom = from;
+        heldData = data;
+        heldAt = at;
+        heldBytes = bytes;
+    }
+
+    private boolean startHeld(boolean wait) {
+        Data data = heldData;
+        if (data == null) {
+            return false;
+        }
+        heldData = null;
+        rounds.receive(heldChannel, heldFrom, data, heldAt, heldBytes, wait);
+        return true;
+    }
+
+    @Override
+    void receiveCombining(
+            Channel channel, int from, Reduction op, Data own, long ownAt, Data out, long outAt, long bytes) {
+        receive(channel, from, rounds.combiner(op, from < channel.rank(), own, ownAt, out, outAt), 0, bytes);
+    }
+
+    @Override
+    void await() {
+        rounds.awaitAll(startHeld(true));
+        rounds.settle();
+    }
+
+    @Override
+    void copy(Data from, long at, long bytes, Data to, long toAt, long capacity) {
+        startHeld(false);
+        rounds.copy(from, at, bytes, to, toAt, capacity);
+    }
+
+    @Override
+    void combine(Reduction op, Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes) {
+        rounds.combine(op, left, leftAt, right, rightAt, out, outAt, bytes);
+    }
+
+    @Override
+    Data scratch(Slot slot, long bytes) {
+        if (bytes > KEPT_BYTES) {
+            return largeScratch(slot, bytes);
+        }
+        Data data = small[slot.ordinal()];
+        if (data == null) {
+            data = Data.of(Buffers.allocate(KEPT_BYTES));
+            small[slot.ordinal()] = data;
+        }
+        return data;
+    }
+
+    private Data largeScratch(Slot slot, long bytes) {
+        Data data = large.get(slot.ordinal()).get();
+        if (data == null || Objects.requireNonNull(data.segment()).byteSize() < bytes) {
+            data = Data.of(Buffers.allocate(bytes));
+            large.set(slot.ordinal(), new WeakReference<>(data));
+        }
+        return data;
+    }
+
+    @Override
+    @Nullable
+    Runnable end() {
+        await();
+        Runnable work = release();
+        DeviceException failure = rounds.failure();
+        busy = false;
+        if (failure != null) {
+            throw failure;
+        }
+        if (work != null) {
+            work.run();
+        }
+        return null;
+    }
+}

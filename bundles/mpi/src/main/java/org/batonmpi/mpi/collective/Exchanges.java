@@ -1,0 +1,117 @@
+package org.batonmpi.mpi.collective;
+
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.spi.Data;
+
+/** Algorithms that move blocks between ranks. Block i belongs to rank i. */
+final class Exchanges {
+    /** How many peers a rank talks to in one round. */
+    private static final int WINDOW = 32;
+
+    /** Up to this size in all, many ranks gather at one and broadcast, which takes few messages. */
+    private static final int RELAY_UP_TO_BYTES = 64 << 10;
+
+    private static final int RELAY_FROM_RANKS = 5;
+
+    private Exchanges() {}
+
+    static void barrier(Steps steps, Team team) {
+        Channel local = team.local;
+        int size = local.size();
+        // A byte travels, so that an empty message can tell of a failure.
+        Data token = steps.scratch(Steps.Slot.INCOMING, 2);
+        if (team.isInter() || (size > 2 && team.isOnOneHost())) {
+            Trees.arrive(steps, team, token);
+            if (team.isInter()) {
+                swapAtLeaders(steps, team, token, 0, token, 1, 1);
+            }
+            Trees.broadcast(steps, team, 0, token, 0, 1);
+            return;
+        }
+        for (int distance = 1; distance < size; distance *= 2) {
+            int to = local.rank() + distance;
+            int from = local.rank() - distance;
+            steps.send(local, to < size ? to : to - size, token, 0, 1);
+            steps.receive(local, from >= 0 ? from : from + size, token, 1, 1);
+            steps.await();
+        }
+    }
+
+    /** Has the first ranks of an intercommunicator's two groups exchange data. */
+    static void swapAtLeaders(Steps steps, Team team, Data out, long outAt, Data in, long inAt, long bytes) {
+        if (team.local.rank() == 0) {
+            steps.send(team.channel, 0, out, outAt, bytes);
+            steps.receive(team.channel, 0, in, inAt, bytes);
+            steps.await();
+        }
+    }
+
+    /** Sends each rank its block of {@link Steps#sent} and receives its block of {@link Steps#received}. */
+    static void allToAll(Steps steps, Channel channel, boolean inter, boolean copyOwn) {
+        int size = channel.size();
+        int rank = channel.rank();
+        for (int i = inter ? 0 : 1; i < size; i++) {
+            int to = (rank + i) % size;
+            int from = Math.floorMod(rank - i, size);
+            steps.sent.send(steps, channel, to, to);
+            steps.received.receive(steps, channel, from, from);
+            if (!inter && i % WINDOW == 0) {
+                steps.await();
+            }
+        }
+        if (copyOwn) {
+            steps.sent.copy(steps, rank, steps.received, rank);
+        }
+        steps.await();
+    }
+
+    /** Completes, within the local group, an array of equal blocks of which each rank has its own. */
+    static void allGather(Steps steps, Team team, Data data, long at, long each) {
+        Channel channel = team.local;
+        int size = channel.size();
+        int rank = channel.rank();
+        if (size >= RELAY_FROM_RANKS && size * each <= RELAY_UP_TO_BYTES) {
+            // Each run of ranks hands its blocks to the first rank of the run before.
+            int radix = team.isOnOneHost() ? 8 : 2;
+            for (int span = 1; span < size && rank % span == 0; span *= radix) {
+                int first = rank & -(span * radix);
+                for (int child = first + span; child < Math.min(size, first + span * radix); child += span) {
+                    long bytes = Math.min(span, size - child) * each;
+                    if (rank == first) {
+                        steps.receive(channel, child, data, at + child * each, bytes);
+                    } else if (rank == child) {
+                        steps.send(channel, first, data, at + child * each, bytes);
+                    }
+                }
+                steps.await();
+            }
+            Trees.broadcast(steps, team, 0, data, at, size * each);
+            return;
+        }
+        for (int i = 1; i < size; i++) {
+            int from = (rank - i + size) % size;
+            steps.send(channel, (rank + i) % size, data, at + rank * each, each);
+            steps.receive(channel, from, data, at + from * each, each);
+            if (i % WINDOW == 0) {
+                steps.await();
+            }
+        }
+        steps.await();
+    }
+
+    /** Exchanges the blocks with a topology's neighbours. */
+    static void withNeighbours(Steps steps, Team team) {
+        for (int i = 0; i < team.sources.length; i++) {
+            if (team.sources[i] >= 0) {
+                steps.received.receive(steps, team.channel, team.sources[i], i);
+            }
+        }
+        for (int i = 0; i < team.destinations.length; i++) {
+            // Where both neighbours in a dimension are one rank, what goes up arrives there from below, so first.
+            int block = team.cartesian ? i ^ 1 : i;
+            if (team.destinations[block] >= 0) {
+                steps.sent.send(steps, team.channel, team.destinations[block], block);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package org.batonmpi.mpi.collective;
+
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.spi.device.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers and scatters, which mirror each other: the root has a block for every rank, and each rank has one. */
+final class Rooted {
+    private Rooted() {}
+
+    static @Nullable Runnable run(
+            Team team,
+            boolean gathers,
+            @Nullable Object one,
+            long oneOffset,
+            long oneCount,
+            @Nullable Type oneType,
+            @Nullable Object all,
+            long allOffset,
+            long allCount,
+            int @Nullable [] allCounts,
+            int @Nullable [] allDispls,
+            @Nullable Type allType,
+            int root,
+            @Nullable Operation request) {
+        boolean isRoot = Collectives.isRoot(team, root);
+        boolean hasOwn = root >= 0 && !Collectives.isInPlace(team, one, isRoot);
+        Channel channel = team.channel;
+        Steps steps = team.begin(request);
+        Blocks own = gathers ? steps.sent : steps.received;
+        Blocks blocks = gathers ? steps.received : steps.sent;
+        if (hasOwn) {
+            own.open(steps, one, oneOffset, 0, oneCount, oneType);
+        }
+        if (isRoot) {
+            blocks.openAll(steps, all, allOffset, allCount, allCounts, allDispls, allType, channel.size());
+            for (int rank = 0; rank < channel.size(); rank++) {
+                if (rank != root) {
+                    move(steps, blocks, channel, rank, rank);
+                }
+            }
+            if (hasOwn) {
+                steps.sent.copy(steps, gathers ? 0 : root, steps.received, gathers ? root : 0);
+            }
+        } else if (hasOwn) {
+            move(steps, own, channel, root, 0);
+        }
+        return steps.end();
+    }
+
+    private static void move(Steps steps, Blocks blocks, Channel channel, int peer, int index) {
+        if (blocks == steps.sent) {
+            blocks.send(steps, channel, peer, index);
+        } else {
+            blocks.receive(steps, channel, peer, index);
+        }
+    }
+}

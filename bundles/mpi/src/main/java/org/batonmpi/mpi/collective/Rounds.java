@@ -1,0 +1,215 @@
+package org.batonmpi.mpi.collective;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import mpi.MPIException;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.op.Combiner;
+import org.batonmpi.mpi.op.Lanes;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out the steps of one collective, a round at a time.
+ *
+ * <p>A failure does not stop it, since other ranks would wait for ever. It goes on receiving, and in place of each
+ * message sends a notice of the failure, under the collective's second tag, and then an empty message. A rank that gets
+ * an empty message looks for a notice, and fails in its turn.
+ */
+final class Rounds {
+    private static final int NOTICE_BYTES = 512;
+
+    private final Device device;
+    private final @Nullable Schedule listener;
+    private final Lanes lanes = new Lanes();
+    private final Combiner combiner = new Combiner(lanes);
+    private Transfer[] transfers = new Transfer[0];
+    private int started;
+    private int tag;
+    private boolean combining;
+    private @Nullable DeviceException failure;
+
+    private static final class Transfer extends Operation {
+        final @Nullable Schedule listener;
+
+        /** Where an empty message would be a surprise: the channel of the receive. Otherwise null. */
+        @Nullable
+        Channel expecting;
+
+        Transfer(@Nullable Schedule listener) {
+            super(listener != null);
+            this.listener = listener;
+        }
+
+        @Override
+        protected void onDone() {
+            Objects.requireNonNull(listener).onTransferDone();
+        }
+    }
+
+    /** Makes one that tells the listener of each transfer, or with none leaves the waiting to {@link #awaitAll}. */
+    Rounds(Device device, @Nullable Schedule listener) {
+        this.device = device;
+        this.listener = listener;
+    }
+
+    void begin(int sequence) {
+        tag = (sequence << 1) & Integer.MAX_VALUE;
+        failure = null;
+    }
+
+    @Nullable
+    DeviceException failure() {
+        return failure;
+    }
+
+    void fail(RuntimeException cause) {
+        if (failure == null) {
+            failure = ErrorClass.wrap(cause);
+        }
+    }
+
+    void send(Channel channel, int to, Data data, long at, long bytes) {
+        DeviceException reason = failure;
+        if (reason == null || bytes == 0) {
+            start(channel, to, tag, data, at, bytes);
+            return;
+        }
+        MPIException error = ErrorClass.translate(reason);
+        byte[] notice = (" " + error.getMessage()).getBytes(StandardCharsets.UTF_8);
+        notice[0] = (byte) error.getErrorClass();
+        start(channel, to, tag + 1, Data.of(MemorySegment.ofArray(notice)), 0, Math.min(notice.length, NOTICE_BYTES));
+        start(channel, to, tag, Data.EMPTY, 0, 0);
+    }
+
+    private void start(Channel channel, int to, int sendTag, Data data, long at, long bytes) {
+        device.startSend(
+                next(null), channel.peer(to), channel.sendContext(to), channel.rank(), sendTag, data, at, bytes, false);
+    }
+
+    void receive(Channel channel, int from, Data data, long at, long bytes, boolean wait) {
+        Transfer transfer = next(bytes > 0 ? channel : null);
+        if (wait) {
+            device.receive(transfer, channel.peer(from), channel.receiveContext(), from, tag, data, at, bytes);
+        } else {
+            device.startReceive(transfer, channel.peer(from), channel.receiveContext(), from, tag, data, at, bytes);
+        }
+    }
+
+    /** Returns the data to receive an operand into. */
+    Data combiner(Reduction op, boolean incomingIsLeft, Data own, long ownAt, Data out, long outAt) {
+        combining = true;
+        combiner.aim(op, incomingIsLeft, own, ownAt, out, outAt);
+        return combiner;
+    }
+
+    void copy(Data from, long at, long bytes, Data to, long toAt, long capacity) {
+        try {
+            if (bytes > capacity) {
+                throw new MPIException(
+                        ErrorClass.TRUNCATE, "this rank sends itself " + bytes + " bytes but receives " + capacity);
+            }
+            if (failure == null) {
+                Buffers.copy(from, at, to, toAt, bytes);
+            }
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    void combine(Reduction op, Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes) {
+        try {
+            if (failure == null) {
+                op.combine(left, leftAt, right, rightAt, out, outAt, bytes, lanes);
+            }
+        } catch (RuntimeException e) {
+            fail(e);
+        } catch (Error e) {
+            // The program's function may throw anything, and the other ranks must hear of it.
+            fail(new MPIException(e));
+        }
+    }
+
+    private Transfer next(@Nullable Channel expecting) {
+        if (started == transfers.length) {
+            grow();
+        }
+        if (listener != null) {
+            listener.onTransferStarting();
+        }
+        Transfer transfer = transfers[started++];
+        if (transfer.expecting != expecting) {
+            transfer.expecting = expecting;
+        }
+        return transfer;
+    }
+
+    private void grow() {
+        transfers = Arrays.copyOf(transfers, 2 * started + 2);
+        for (int i = started; i < transfers.length; i++) {
+            transfers[i] = new Transfer(listener);
+        }
+    }
+
+    /** Waits for the round's transfers. With {@code flushed}, the device has waited since the last one started. */
+    void awaitAll(boolean flushed) {
+        for (int i = started - 1; i >= 0; i--) {
+            if (!Operations.isDone(transfers[i]) || (!flushed && i == 0)) {
+                device.await(transfers[i]);
+            }
+        }
+    }
+
+    /** Ends a round whose transfers are all done. */
+    void settle() {
+        for (int i = 0; i < started; i++) {
+            Transfer transfer = transfers[i];
+            DeviceException reason = Operations.failure(transfer);
+            if (reason != null) {
+                fail(reason);
+            } else if (transfer.expecting != null && Operations.length(transfer) == 0) {
+                takeNotice(transfer.expecting, Operations.source(transfer));
+            }
+        }
+        started = 0;
+        if (combining) {
+            combining = false;
+            combiner.clear();
+        }
+    }
+
+    private void takeNotice(Channel channel, int from) {
+        Operation probe = new Operation();
+        // The notice was sent first, so it is here if there is one. From any source, since its sender may have died.
+        if (!device.tryProbe(probe, null, channel.receiveContext(), from, tag + 1, true)) {
+            return;
+        }
+        DeviceException unreadable = Operations.failure(probe);
+        if (unreadable != null) {
+            fail(unreadable);
+            return;
+        }
+        byte[] notice = new byte[NOTICE_BYTES];
+        Operation receive = new Operation();
+        device.startClaimed(receive, probe, Data.of(MemorySegment.ofArray(notice)), 0, notice.length);
+        if (listener == null) {
+            device.await(receive);
+        }
+        String where = "the collective failed at rank " + from;
+        if (Operations.isDone(receive) && Operations.failure(receive) == null) {
+            String why = new String(notice, 1, (int) Operations.length(receive) - 1, StandardCharsets.UTF_8);
+            fail(new MPIException(notice[0], where + ": " + why));
+        } else {
+            fail(new MPIException(ErrorClass.OTHER, where));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Collective operations. Each algorithm is written once, against Steps, and serves the blocking and the nonblocking call. */
+@NullMarked
+package org.batonmpi.mpi.collective;
+
+import org.jspecify.annotations.NullMarked;

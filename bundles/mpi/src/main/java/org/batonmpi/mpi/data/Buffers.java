@@ -1,0 +1,235 @@
+package org.batonmpi.mpi.data;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.util.Objects;
+import mpi.MPIException;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.spi.Data;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks a buffer of the program against a count and a datatype, and presents it to the device. An offset is in
+ * elements; a shift is in bytes and adds to it.
+ */
+public final class Buffers {
+    private static final int RELAY_BYTES = 32 << 10;
+
+    private Buffers() {}
+
+    /** Returns the data to send. A {@link Staged} one is a snapshot. */
+    public static Data source(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
+        return open(buffer, offset, 0, count, type, false, blocking);
+    }
+
+    /** Returns the data to receive into. A {@link Staged} one must be finished. */
+    public static Data sink(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
+        return open(buffer, offset, 0, count, type, true, blocking);
+    }
+
+    /**
+     * Returns the data to send or to receive into.
+     *
+     * @param blocking whether the calling thread stays in Baton's code for as long as the data is used
+     */
+    public static Data open(
+            @Nullable Object buffer, long offset, long shift, long count, Type type, boolean writes, boolean blocking) {
+        Memory memory = buffer == null ? null : MemoryCache.of(buffer);
+        if (memory == null || count <= 0 || type.isObject()) {
+            return openUnusual(buffer, offset + shift, count, type, writes);
+        }
+        Basic kind = memory.kind;
+        if (kind != null && kind != type.base() && kind != type.unit()) {
+            throw mismatch(memory.buffer, type);
+        }
+        if (writes && memory.readOnly) {
+            throw new MPIException(ErrorClass.BUFFER, "cannot receive into a read-only buffer");
+        }
+        long origin = origin(memory, offset, shift, type);
+        checkBounds(memory.buffer, memory.bytes, origin, count, type);
+        if (memory.closeable) {
+            return openCloseable(memory, origin, count, type, blocking);
+        }
+        return type.isContiguous() ? memory : memory.view(type, origin);
+    }
+
+    private static Data openUnusual(@Nullable Object buffer, long origin, long count, Type type, boolean writes) {
+        if (count < 0) {
+            throw new MPIException(ErrorClass.COUNT, "the count is negative: " + count);
+        }
+        if (count == 0 && !(writes && type.isObject() && buffer instanceof Object[])) {
+            return Data.EMPTY;
+        }
+        if (buffer == null) {
+            throw new MPIException(ErrorClass.BUFFER, "the buffer is null, but the count is " + count);
+        }
+        if (type.isObject()) {
+            return ObjectData.open(buffer, origin, count, type, writes);
+        }
+        throw mismatch(buffer, type);
+    }
+
+    private static Data openCloseable(Memory memory, long origin, long count, Type type, boolean blocking) {
+        MemorySegment segment = Objects.requireNonNull(memory.segment());
+        if (!segment.scope().isAlive()) {
+            throw new MPIException(ErrorClass.BUFFER, "the buffer's arena has been closed");
+        }
+        if (!segment.isAccessibleBy(Thread.currentThread())) {
+            throw new MPIException(ErrorClass.BUFFER, "the buffer is confined to another thread");
+        }
+        Memory alias = memory.confined && blocking ? memory.unconfined() : null;
+        Memory usable = alias != null ? alias : memory;
+        Data data = type.isContiguous() ? usable : usable.view(type, origin);
+        return usable.confined ? ConfinedCopy.of(data, position(data, 0, origin, type), count * type.size()) : data;
+    }
+
+    /** Returns where the first item lies in data that was opened with this offset. */
+    public static long position(Data data, long offset, Type type) {
+        return position(data, offset, 0, type);
+    }
+
+    /** Returns where the first item lies in data that was opened with this offset and shift. */
+    public static long position(Data data, long offset, long shift, Type type) {
+        if (data instanceof Memory memory) {
+            return type.size() == 0 ? 0 : origin(memory, offset, shift, type) + type.trueLb();
+        }
+        return data instanceof Typed typed ? typed.positionOf(origin(typed.memory, offset, shift, type)) : 0;
+    }
+
+    /** Returns how many bytes data that was opened with this count has to send, or can receive. */
+    public static long length(Data data, long count, Type type) {
+        return type.isObject() && data instanceof Staged staged ? staged.length() : count * type.size();
+    }
+
+    /** Returns the size of one element of a buffer; for a segment, 1. */
+    public static int elementBytes(Object buffer) {
+        Basic kind = buffer instanceof Buffer nio ? Memory.kindOf(nio) : whole(buffer).kind;
+        return kind == null ? 1 : kind.bytes();
+    }
+
+    /** Returns all of a primitive buffer, as bytes, for any thread to use at any time. */
+    public static Data memory(Object buffer) {
+        Memory memory = whole(buffer);
+        if (memory.confined || memory.readOnly) {
+            throw new MPIException(ErrorClass.BUFFER, "the buffer must be neither read-only nor confined to a thread");
+        }
+        return memory;
+    }
+
+    /** Returns an array that Baton made for one use, and large enough, as items that start at {@code shift}. */
+    public static Data ofFresh(Object array, long shift, Type type) {
+        Memory memory = Objects.requireNonNull(Memory.wrap(array));
+        return type.isContiguous() ? memory : new Typed(memory, type, shift);
+    }
+
+    /** Returns the size of a primitive buffer in bytes. */
+    public static long capacity(Object buffer) {
+        return whole(buffer).bytes;
+    }
+
+    private static Memory whole(Object buffer) {
+        Memory memory = MemoryCache.of(buffer);
+        if (memory == null) {
+            throw mismatch(buffer, Type.BYTE);
+        }
+        return memory;
+    }
+
+    /** Returns a private copy, which starts at position zero. */
+    public static Data snapshot(Data data, long position, long bytes) {
+        MemorySegment copy = allocate(bytes);
+        data.copyTo(position, copy, 0, bytes);
+        return Data.of(copy);
+    }
+
+    /** Returns zeroed memory on the heap, of at least this size. */
+    public static MemorySegment allocate(long bytes) {
+        long words = Math.ceilDiv(bytes, Long.BYTES);
+        try {
+            return MemorySegment.ofArray(new long[(int) Math.min(words, Integer.MAX_VALUE)]);
+        } catch (OutOfMemoryError e) {
+            throw new MPIException(ErrorClass.NO_MEM, "the heap has no room for a copy of " + bytes + " bytes", e);
+        }
+    }
+
+    /** Copies as a message would. */
+    public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
+        MemorySegment source = from.segment();
+        MemorySegment target = to.segment();
+        if (target != null) {
+            from.copyTo(position, target, toPosition, bytes);
+            return;
+        }
+        to.expect(bytes);
+        if (source != null) {
+            to.copyFrom(toPosition, source, position, bytes);
+            return;
+        }
+        MemorySegment relay = allocate(Math.min(bytes, RELAY_BYTES));
+        for (long done = 0; done < bytes; done += RELAY_BYTES) {
+            long piece = Math.min(RELAY_BYTES, bytes - done);
+            from.copyTo(position + done, relay, 0, piece);
+            to.copyFrom(toPosition + done, relay, 0, piece);
+        }
+    }
+
+    private static long origin(Memory memory, long offset, long shift, Type type) {
+        if (offset == 0) {
+            return shift;
+        }
+        if (offset < 0 || offset > memory.bytes) {
+            throw new MPIException(ErrorClass.BUFFER, "offset " + offset + " is outside " + describe(memory.buffer));
+        }
+        return offset * (memory.kind != null ? memory.kind : type.unit()).bytes() + shift;
+    }
+
+    static void checkBounds(Object buffer, long capacity, long origin, long count, Type type) {
+        long size = type.size();
+        // Below 2^31 each, neither the product nor the sum can overflow.
+        if (type.isContiguous() && (count | size | origin | type.trueLb()) >>> 31 == 0) {
+            if (origin + type.trueLb() + count * size <= capacity) {
+                return;
+            }
+        }
+        checkAnyBounds(buffer, capacity, origin, count, type);
+    }
+
+    private static void checkAnyBounds(Object buffer, long capacity, long origin, long count, Type type) {
+        long low;
+        long high;
+        try {
+            if (Math.multiplyExact(count, type.size()) == 0) {
+                return;
+            }
+            low = Math.addExact(origin, type.lowest(count));
+            high = Math.addExact(origin, type.highest(count));
+        } catch (ArithmeticException e) {
+            throw new MPIException(ErrorClass.COUNT, count + " of " + type + " do not fit in " + describe(buffer), e);
+        }
+        if (low < 0 || high > capacity) {
+            String unit = type.isObject() ? "elements " : "bytes ";
+            throw new MPIException(
+                    ErrorClass.BUFFER,
+                    count + " of " + type + " need " + unit + low + " to " + high + ", but " + describe(buffer)
+                            + " has " + capacity);
+        }
+    }
+
+    static MPIException mismatch(Object buffer, Type type) {
+        return new MPIException(ErrorClass.TYPE, describe(buffer) + " cannot be used as " + type);
+    }
+
+    private static String describe(Object buffer) {
+        if (buffer instanceof Buffer nio) {
+            Basic kind = Memory.kindOf(nio);
+            return "the buffer of " + nio.capacity() + " " + (kind == null ? Basic.BYTE : kind).javaType() + "s";
+        }
+        if (buffer.getClass().isArray()) {
+            return "the " + buffer.getClass().getSimpleName() + " of length "
+                    + java.lang.reflect.Array.getLength(buffer);
+        }
+        return buffer instanceof MemorySegment
+                ? "the segment"
+                : "a " + buffer.getClass().getName();
+    }
+}

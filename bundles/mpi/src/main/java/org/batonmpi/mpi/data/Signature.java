@@ -1,0 +1,89 @@
+package org.batonmpi.mpi.data;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of a datatype's elements in packed order: one kind, or parts, repeated. Immutable. */
+final class Signature {
+    static final Signature EMPTY = new Signature(null, List.of(), 0);
+
+    /** The only kind in it; null if it has several, or none. */
+    final @Nullable Basic kind;
+
+    final long elements;
+    final long bytes;
+    private final List<Signature> parts;
+    private final long repeats;
+
+    private Signature(@Nullable Basic kind, List<Signature> parts, long repeats) {
+        long elementsOnce = kind == null ? 0 : 1;
+        long bytesOnce = kind == null ? 0 : kind.bytes();
+        for (Signature part : parts) {
+            elementsOnce = Math.addExact(elementsOnce, part.elements);
+            bytesOnce = Math.addExact(bytesOnce, part.bytes);
+        }
+        this.kind = kind;
+        this.parts = parts;
+        this.repeats = repeats;
+        this.elements = Math.multiplyExact(elementsOnce, repeats);
+        this.bytes = Math.multiplyExact(bytesOnce, repeats);
+    }
+
+    static Signature of(Basic kind) {
+        return new Signature(kind, List.of(), 1);
+    }
+
+    static Signature concat(List<Signature> parts) {
+        List<Signature> merged = new ArrayList<>();
+        for (Signature part : parts) {
+            if (part.kind != null && !merged.isEmpty() && merged.getLast().kind == part.kind) {
+                merged.add(
+                        new Signature(part.kind, List.of(), Math.addExact(merged.removeLast().repeats, part.repeats)));
+            } else if (part.elements > 0) {
+                merged.add(part);
+            }
+        }
+        return merged.size() == 1 ? merged.getFirst() : new Signature(null, merged, 1);
+    }
+
+    Signature times(long count) {
+        return count == 0 ? EMPTY : new Signature(kind, parts, Math.multiplyExact(repeats, count));
+    }
+
+    /**
+     * Converts a prefix, of an endless repetition, from bytes to elements or back. Returns -1 if it ends inside an
+     * element.
+     */
+    long convert(long amount, boolean fromBytes) {
+        if (amount == 0 || elements == 0) {
+            return 0;
+        }
+        long fromOnce = (fromBytes ? bytes : elements) / repeats;
+        long result = amount / fromOnce * ((fromBytes ? elements : bytes) / repeats);
+        long left = amount % fromOnce;
+        for (int i = 0; left > 0 && i < parts.size(); i++) {
+            Signature part = parts.get(i);
+            long taken = Math.min(left, fromBytes ? part.bytes : part.elements);
+            long converted = part.convert(taken, fromBytes);
+            if (converted < 0) {
+                return -1;
+            }
+            result += converted;
+            left -= taken;
+        }
+        return left == 0 ? result : -1;
+    }
+
+    void visit(Type.ElementSink sink) {
+        if (kind != null) {
+            sink.elements(kind, repeats);
+            return;
+        }
+        for (long i = 0; i < repeats; i++) {
+            for (Signature part : parts) {
+                part.visit(sink);
+            }
+        }
+    }
+}

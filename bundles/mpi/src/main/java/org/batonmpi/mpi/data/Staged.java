@@ -1,0 +1,23 @@
+package org.batonmpi.mpi.data;
+
+import java.lang.foreign.MemorySegment;
+import org.batonmpi.spi.Data;
+
+/** A private copy that stands in for a buffer which only the program's own thread may touch. */
+public abstract class Staged extends Data {
+    Staged() {}
+
+    Staged(MemorySegment copy) {
+        super(copy, false, null);
+    }
+
+    /** Returns how many bytes it has to send, or can receive. */
+    abstract long length();
+
+    /**
+     * Moves what was received into the program's buffer. Call it in the program's own call.
+     *
+     * @return the number of objects, or else of bytes
+     */
+    public abstract long finish(long receivedBytes);
+}

@@ -1,0 +1,246 @@
+package org.batonmpi.mpi.data;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.batonmpi.spi.Data;
+
+/** A datatype: which bytes of a buffer make up one item. All amounts are in bytes. Immutable. */
+public final class Type {
+    /** Receives contiguous pieces of memory. */
+    public interface RunSink {
+        void run(long displacement, long bytes);
+    }
+
+    /** Receives stretches of elements of one kind. */
+    public interface ElementSink {
+        void elements(Basic kind, long count);
+    }
+
+    /** How the predefined reductions see the elements. */
+    public enum Shape {
+        /** One by one. */
+        PLAIN,
+        /** As a value and an index of the same kind. */
+        PAIR,
+        /** As a value and an int. */
+        VALUE_AND_INT,
+        /** As a real and an imaginary part. */
+        COMPLEX,
+        /** Not at all. */
+        MIXED
+    }
+
+    /**
+     * The span of one item in an array of them. A marked bound was set by the program, and outranks those that follow
+     * from the data.
+     */
+    record Bounds(long lb, long ub, boolean lbMarked, boolean ubMarked, long trueLb, long trueUb, int alignment) {}
+
+    public static final Type BYTE = basic("MPI.BYTE", Basic.BYTE);
+    public static final Type CHAR = basic("MPI.CHAR", Basic.CHAR);
+    public static final Type SHORT = basic("MPI.SHORT", Basic.SHORT);
+    public static final Type BOOLEAN = basic("MPI.BOOLEAN", Basic.BOOLEAN);
+    public static final Type INT = basic("MPI.INT", Basic.INT);
+    public static final Type LONG = basic("MPI.LONG", Basic.LONG);
+    public static final Type FLOAT = basic("MPI.FLOAT", Basic.FLOAT);
+    public static final Type DOUBLE = basic("MPI.DOUBLE", Basic.DOUBLE);
+    public static final Type PACKED = basic("MPI.PACKED", Basic.BYTE);
+    public static final Type OBJECT = basic("MPI.OBJECT", Basic.OBJECT);
+    public static final Type LB = marker("MPI.LB", true);
+    public static final Type UB = marker("MPI.UB", false);
+    public static final Type INT2 = two("MPI.INT2", Basic.BYTE, Basic.INT, Shape.PAIR);
+    public static final Type SHORT2 = two("MPI.SHORT2", Basic.SHORT, Basic.SHORT, Shape.PAIR);
+    public static final Type LONG2 = two("MPI.LONG2", Basic.LONG, Basic.LONG, Shape.PAIR);
+    public static final Type FLOAT2 = two("MPI.FLOAT2", Basic.FLOAT, Basic.FLOAT, Shape.PAIR);
+    public static final Type DOUBLE2 = two("MPI.DOUBLE2", Basic.DOUBLE, Basic.DOUBLE, Shape.PAIR);
+    public static final Type FLOAT_COMPLEX = two("MPI.FLOAT_COMPLEX", Basic.FLOAT, Basic.FLOAT, Shape.COMPLEX);
+    public static final Type DOUBLE_COMPLEX = two("MPI.DOUBLE_COMPLEX", Basic.DOUBLE, Basic.DOUBLE, Shape.COMPLEX);
+    public static final Type SHORT_INT = withInt("MPI.SHORT_INT", Basic.SHORT);
+    public static final Type LONG_INT = withInt("MPI.LONG_INT", Basic.LONG);
+    public static final Type FLOAT_INT = withInt("MPI.FLOAT_INT", Basic.FLOAT);
+    public static final Type DOUBLE_INT = withInt("MPI.DOUBLE_INT", Basic.DOUBLE);
+
+    final Layout layout;
+    final Layout tiled;
+    final Signature signature;
+    final Bounds bounds;
+    private final String name;
+    private final Basic base;
+    private final Basic element;
+    private final Shape shape;
+    private final long size;
+    private final long extent;
+    private final long trueLb;
+    private final boolean contiguous;
+
+    Type(String name, Basic base, Basic element, Shape shape, Layout layout, Signature signature, Bounds bounds) {
+        this.name = name;
+        this.base = base;
+        this.element = element;
+        this.shape = shape;
+        this.layout = layout;
+        this.signature = signature;
+        this.bounds = bounds;
+        this.size = signature.bytes;
+        this.extent = Math.subtractExact(bounds.ub, bounds.lb);
+        this.trueLb = bounds.trueLb;
+        this.tiled = Layout.tile(extent, layout);
+        this.contiguous = tiled.isRun();
+    }
+
+    private static Type basic(String name, Basic kind) {
+        int bytes = kind.bytes();
+        Bounds bounds = new Bounds(0, bytes, false, false, 0, bytes, bytes);
+        return new Type(name, kind, kind, Shape.PLAIN, Layout.run(bytes), Signature.of(kind), bounds);
+    }
+
+    private static Type marker(String name, boolean lower) {
+        Bounds bounds = new Bounds(0, 0, lower, !lower, 0, 0, 1);
+        return new Type(name, Basic.BYTE, Basic.BYTE, Shape.MIXED, Layout.EMPTY, Signature.EMPTY, bounds);
+    }
+
+    private static Type two(String name, Basic base, Basic kind, Shape shape) {
+        int bytes = 2 * kind.bytes();
+        Bounds bounds = new Bounds(0, bytes, false, false, 0, bytes, kind.bytes());
+        return new Type(
+                name, base, kind, shape, Layout.run(bytes), Signature.of(kind).times(2), bounds);
+    }
+
+    private static Type withInt(String name, Basic kind) {
+        int slot = Math.max(kind.bytes(), Integer.BYTES);
+        return new Type(
+                name,
+                Basic.BYTE,
+                kind,
+                Shape.VALUE_AND_INT,
+                Layout.concat(List.of(
+                        Layout.run(kind.bytes()), Layout.run(Integer.BYTES).shift(slot))),
+                Signature.concat(List.of(Signature.of(kind), Signature.of(Basic.INT))),
+                new Bounds(0, 2L * slot, false, false, 0, (long) slot + Integer.BYTES, slot));
+    }
+
+    /** Returns the packed size of one item. */
+    public long size() {
+        return size;
+    }
+
+    /** Returns the distance from one item to the next. */
+    public long extent() {
+        return extent;
+    }
+
+    public long lb() {
+        return bounds.lb;
+    }
+
+    /** Returns where an item's lowest byte lies. */
+    public long trueLb() {
+        return trueLb;
+    }
+
+    /** Returns the distance from an item's lowest byte to just past its highest. */
+    public long trueExtent() {
+        return bounds.trueUb - trueLb;
+    }
+
+    /** Returns where the lowest byte of {@code count} items lies, for a count above zero. */
+    public long lowest(long count) {
+        return Math.addExact(trueLb, Math.min(0, Math.multiplyExact(count - 1, extent)));
+    }
+
+    /** Returns the place just past the highest byte of {@code count} items, for a count above zero. */
+    public long highest(long count) {
+        return Math.addExact(bounds.trueUb, Math.max(0, Math.multiplyExact(count - 1, extent)));
+    }
+
+    /** Tells whether any number of items lie in memory just as they travel. */
+    public boolean isContiguous() {
+        return contiguous;
+    }
+
+    public boolean isObject() {
+        return element == Basic.OBJECT;
+    }
+
+    /** Returns the unit of Open MPI's dialect, which is the byte for structs and pairs. */
+    public Basic base() {
+        return base;
+    }
+
+    /** Returns the unit of the mpiJava dialect: the kind of all elements, or the byte if they differ. */
+    public Basic unit() {
+        return signature.kind != null ? signature.kind : base;
+    }
+
+    /** Returns the kind of the values that a predefined reduction combines. */
+    public Basic element() {
+        return element;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    /** Returns how many items so many bytes are, or -1 if not a whole number. */
+    public long countOf(long bytes) {
+        if (size == 0) {
+            return 0;
+        }
+        return bytes % size == 0 ? bytes / size : -1;
+    }
+
+    /** Returns how many basic elements so many bytes are, or -1 if not a whole number. */
+    public long elementsOf(long bytes) {
+        return signature.convert(bytes, true);
+    }
+
+    /** Returns the packed size of so many basic elements. */
+    public long bytesOfElements(long elements) {
+        return signature.convert(elements, false);
+    }
+
+    /** Lists the elements of one item, in packed order. */
+    public void signature(ElementSink sink) {
+        signature.visit(sink);
+    }
+
+    /** Lists, in packed order, where {@code length} packed bytes from {@code position} on lie in an endless array. */
+    public void runs(long position, long length, RunSink sink) {
+        if (length > 0) {
+            tiled.walk(new Lister(sink), Data.EMPTY, 0, position, length, MemorySegment.NULL, 0);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private static final class Lister extends Mover {
+        private final RunSink sink;
+
+        Lister(RunSink sink) {
+            this.sink = sink;
+        }
+
+        @Override
+        boolean isOrdered() {
+            return true;
+        }
+
+        @Override
+        void move(
+                Data memory,
+                long at,
+                long stride,
+                MemorySegment packed,
+                long packedAt,
+                long packedStride,
+                long blockBytes,
+                long blocks) {
+            for (long i = 0; i < blocks; i++) {
+                sink.run(at + i * stride, blockBytes);
+            }
+        }
+    }
+}

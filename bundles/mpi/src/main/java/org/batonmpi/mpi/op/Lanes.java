@@ -1,0 +1,38 @@
+package org.batonmpi.mpi.op;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.Buffers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arrays that a reduction computes in, for one thread at a time. Operands pass through them piece by piece: the
+ * compiler vectorises a loop over two arrays, but not one over segments that may overlap, and copies within the
+ * first-level cache cost little. So one set of loops serves every kind of buffer and datatype.
+ */
+public final class Lanes {
+    /** The size of each array. */
+    public static final int BYTES = 8 << 10;
+
+    private final @Nullable Pair[] pairs = new Pair[Basic.values().length];
+
+    /** Two arrays of one kind, and the same as segments. */
+    record Pair(Object x, Object y, MemorySegment left, MemorySegment right) {}
+
+    Pair of(Basic kind) {
+        Pair pair = pairs[kind.ordinal()];
+        if (pair == null) {
+            Class<?> type = kind == Basic.BOOLEAN ? byte.class : kind.javaType();
+            Object x = java.lang.reflect.Array.newInstance(type, BYTES / kind.bytes());
+            Object y = java.lang.reflect.Array.newInstance(type, BYTES / kind.bytes());
+            pair = new Pair(x, y, segment(x), segment(y));
+            pairs[kind.ordinal()] = pair;
+        }
+        return pair;
+    }
+
+    private static MemorySegment segment(Object array) {
+        return Objects.requireNonNull(Buffers.memory(array).segment());
+    }
+}
