@@ -38,6 +38,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- libportals would otherwise take the first outer interface. -->
+          <environmentVariables>
+            <PTL_IFACE_NAME>lo</PTL_IFACE_NAME>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
       </plugin>

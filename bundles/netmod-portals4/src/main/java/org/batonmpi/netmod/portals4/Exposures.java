@@ -30,6 +30,7 @@ final class Exposures {
         entry.length = transfer.length;
         entry.matchId = initiator;
         entry.matchBits = matchBits;
+        entry.userPointer = transfer.id;
         ReturnCode code = portal.append(entry, Portal.ListType.PRIORITY);
         entry.data = Data.EMPTY;
         if (code == ReturnCode.OK) {

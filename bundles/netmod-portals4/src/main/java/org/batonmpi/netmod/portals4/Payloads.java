@@ -3,6 +3,7 @@ package org.batonmpi.netmod.portals4;
 import java.util.ArrayDeque;
 import org.batonmpi.netmod.portals4.rportals.Lane;
 import org.batonmpi.netmod.portals4.rportals.Op;
+import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.ReturnCode;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Lmt;
@@ -72,6 +73,17 @@ final class Payloads implements Lmt {
                 unexposed.remove(sent);
             }
             outgoing.remove(sent);
+        }
+    }
+
+    /** Takes a GET event. A payload that has been read in full gives up its entry at once. */
+    void onFetched(Event get) {
+        Transfers.Transfer sent = outgoing.find(get.userPointer);
+        if (sent != null) {
+            sent.fetched += get.manipulatedLength;
+            if (sent.fetched == sent.length) {
+                release(sent.id);
+            }
         }
     }
 

@@ -124,6 +124,11 @@ final class PortalsConnection implements Connection, Peer.Listener {
         return Wire.isPacket(put.matchBits) && packets.onPut(put, overflow);
     }
 
+    /** Takes a GET event of the get portal. */
+    void onGet(Event get) {
+        payloads.onFetched(get);
+    }
+
     /** Takes a PUT event of the control portal, and tells whether it made sense. */
     boolean onNotice(Event put) {
         if (Wire.kind(put.matchBits) == Wire.STARTED) {

@@ -132,11 +132,11 @@ final class PortalsEndpoint implements Endpoint {
             }
         }
         for (Event event = get.next(); event != null; event = get.next(), work++) {
-            if (!event.is(EventKind.GET)) {
-                PortalsConnection connection = senderOf(event, Wire.noticeConnection(event.matchBits));
-                if (connection != null) {
-                    rportals.reject(connection.peer, event);
-                }
+            PortalsConnection connection = senderOf(event, Wire.noticeConnection(event.matchBits));
+            if (connection != null && event.is(EventKind.GET)) {
+                connection.onGet(event);
+            } else if (connection != null) {
+                rportals.reject(connection.peer, event);
             }
         }
         for (Event event = control.next(); event != null; event = control.next(), work++) {

@@ -16,6 +16,7 @@ final class Transfers {
         long length;
         boolean exposed;
         long handle;
+        long fetched;
         private @Nullable Transfer next;
     }
 
@@ -37,6 +38,7 @@ final class Transfers {
         transfer.offset = offset;
         transfer.length = length;
         transfer.exposed = false;
+        transfer.fetched = 0;
         link(transfer);
         return transfer;
     }

@@ -1,6 +1,8 @@
 package org.batonmpi.netmod.portals4.rportals;
 
 import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.EventKind;
 import org.batonmpi.provider.portals.EventQueue;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * open --PT_DISABLED: PAUSE to each peer--> paused --all have answered or gone, and there is room: UNPAUSE--> open
  * </pre>
+ *
+ * <p>The peer that has waited longest is unpaused first, and the rest when its first operation has come.
+ * Otherwise a sender that floods could take all the room after every pause.
  */
 public final class Channel {
     private final RPortals rportals;
@@ -24,6 +29,8 @@ public final class Channel {
     private final Portal portal;
     private final Portal recoveryPortal;
     private @Nullable Overflow overflow;
+    private final SequencedSet<Peer> waiting = new LinkedHashSet<>();
+    private @Nullable Peer favoured;
     private boolean paused;
     private long round;
     private int acksDue;
@@ -69,6 +76,9 @@ public final class Channel {
             if (event.kind() == EventKind.PT_DISABLED) {
                 pause();
             } else if (overflow == null || !overflow.absorbs(event)) {
+                if (favoured != null) {
+                    unpauseAll();
+                }
                 return event;
             }
         }
@@ -82,12 +92,22 @@ public final class Channel {
             reopen();
             work++;
         }
+        if (favoured != null && favoured.hasEnded()) {
+            unpauseAll();
+            work++;
+        }
         return work;
     }
 
     /** Tells whether {@link #advance} has something to do that no event will announce. */
     boolean hasWork() {
-        return (paused && acksDue == 0) || (overflow != null && overflow.hasWork());
+        return (paused && acksDue == 0)
+                || (favoured != null && favoured.hasEnded())
+                || (overflow != null && overflow.hasWork());
+    }
+
+    boolean isPaused() {
+        return paused;
     }
 
     boolean hasDropped() {
@@ -103,13 +123,24 @@ public final class Channel {
         }
     }
 
-    void onPauseAck(Peer peer, long ackRound) {
+    void onPauseAck(Peer peer, long ackRound, boolean hasOperations) {
         if (ackRound == round) {
             excuse(peer);
+            if (hasOperations) {
+                waiting.add(peer);
+            } else {
+                waiting.remove(peer);
+            }
         }
     }
 
-    void excuse(Peer peer) {
+    /** Waits no longer for a peer that has ended. */
+    void forget(Peer peer) {
+        excuse(peer);
+        waiting.remove(peer);
+    }
+
+    private void excuse(Peer peer) {
         if (peer.owesAck[id]) {
             peer.owesAck[id] = false;
             acksDue--;
@@ -119,6 +150,7 @@ public final class Channel {
     private void pause() {
         if (!paused) {
             paused = true;
+            favoured = null;
             round++;
             rportals.disabled++;
             for (Peer peer : rportals.peers()) {
@@ -130,12 +162,24 @@ public final class Channel {
     private void reopen() {
         ReturnCode code = portal.enable();
         paused = false;
-        for (Peer peer : rportals.peers()) {
-            if (code != ReturnCode.OK) {
+        if (code != ReturnCode.OK) {
+            for (Peer peer : rportals.peers()) {
                 peer.fail("PtlPTEnable returned " + code);
-            } else if (!peer.hasEnded()) {
+            }
+        } else if (waiting.isEmpty()) {
+            unpauseAll();
+        } else {
+            favoured = waiting.removeFirst();
+            favoured.signal(id, Signal.UNPAUSE, round);
+        }
+    }
+
+    private void unpauseAll() {
+        for (Peer peer : rportals.peers()) {
+            if (peer != favoured && !peer.hasEnded()) {
                 peer.signal(id, Signal.UNPAUSE, round);
             }
         }
+        favoured = null;
     }
 }

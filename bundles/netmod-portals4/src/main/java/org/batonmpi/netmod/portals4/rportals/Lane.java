@@ -77,7 +77,7 @@ public final class Lane {
 
     /** Tells whether the target has accepted every operation. */
     public boolean isDelivered() {
-        return next == tail && inFlight == 0 && (head == tail || at(tail - 1).state() == Op.State.DONE);
+        return inFlight == 0 && (head == tail || at(tail - 1).state() == Op.State.DONE);
     }
 
     /** Keeps operations that have ended from being reported, or lets them go. */
@@ -153,7 +153,7 @@ public final class Lane {
     private void acknowledgePause() {
         if (state == State.RECEIVED_PAUSE && inFlight == 0) {
             state = State.PAUSE_ACKED;
-            peer.signal(channel, Signal.PAUSE_ACK, round);
+            peer.signal(channel, isDelivered() ? Signal.PAUSE_ACK : Signal.PAUSE_ACK_WAITING, round);
         }
     }
 

@@ -93,7 +93,7 @@ public final class Peer {
         rportals.refund(credits);
         credits = 0;
         for (int channel = 0; channel < owesAck.length; channel++) {
-            rportals.channel(channel).excuse(this);
+            rportals.channel(channel).forget(this);
         }
     }
 

@@ -151,14 +151,15 @@ public final class RPortals {
             work++;
             Peer peer = find((int) event.matchBits);
             Signal signal = Signal.of(event.headerData);
-            if (!event.is(EventKind.PUT) || signal == null) {
+            if (!event.is(EventKind.PUT)) {
                 reject(peer, event);
             } else if (peer != null && !peer.hasEnded()) {
                 int id = (int) event.userPointer;
                 long round = Signal.round(event.headerData);
                 switch (signal) {
                     case PAUSE -> peer.lane(id).onPause(round);
-                    case PAUSE_ACK -> channels[id].onPauseAck(peer, round);
+                    case PAUSE_ACK, PAUSE_ACK_WAITING ->
+                        channels[id].onPauseAck(peer, round, signal != Signal.PAUSE_ACK);
                     case UNPAUSE -> peer.lane(id).onUnpause(round);
                 }
             }

@@ -1,7 +1,5 @@
 package org.batonmpi.netmod.portals4.rportals;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * An empty put to a recovery portal. Its match bits hold the number that the receiver gave the sender, and its header
  * data the round of the pause above two bits for the signal.
@@ -9,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 enum Signal {
     PAUSE,
     PAUSE_ACK,
-    UNPAUSE;
+    UNPAUSE,
+    /** A PAUSE_ACK from a peer that has operations for the portal. */
+    PAUSE_ACK_WAITING;
 
     private static final Signal[] ALL = values();
 
@@ -17,9 +17,8 @@ enum Signal {
         return round << 2 | ordinal();
     }
 
-    static @Nullable Signal of(long headerData) {
-        int code = (int) headerData & 3;
-        return code < ALL.length ? ALL[code] : null;
+    static Signal of(long headerData) {
+        return ALL[(int) headerData & 3];
     }
 
     static long round(long headerData) {

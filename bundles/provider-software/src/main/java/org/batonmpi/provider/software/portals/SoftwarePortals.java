@@ -6,13 +6,10 @@ import org.batonmpi.link.LinkEndpoint;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.PortalsProvider;
-import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Settings;
-import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
-import org.batonmpi.spi.netmod.Remote;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
@@ -48,7 +45,7 @@ public final class SoftwarePortals implements PortalsProvider {
 
     @Override
     public int estimateCost(boolean sameHost) {
-        return costOver(linkCost(sameHost));
+        return costOver(sameHost ? LinkEndpoint.RING_COST : LinkEndpoint.STREAM_COST);
     }
 
     @Override
@@ -61,34 +58,10 @@ public final class SoftwarePortals implements PortalsProvider {
     @Override
     public NetworkInterface open(EndpointHost host, Limits desired) throws IOException {
         Limits limits = desired.overriddenBy(environment);
-        return new SoftwareInterface(links != null ? links.open(host) : CheapestLinks.open(host), limits);
+        return new SoftwareInterface(links != null ? links.open(host) : LinkEndpoint.openCheapest(host), limits);
     }
 
     static int costOver(int linkCost) {
         return linkCost == NetMod.UNREACHABLE ? linkCost : linkCost + OVERHEAD_NS;
-    }
-
-    private static int linkCost(boolean sameHost) {
-        return sameHost ? 100 : 10_000;
-    }
-
-    private static final class CheapestLinks extends LinkEndpoint {
-        private CheapestLinks(EndpointHost host) throws IOException {
-            super(host);
-        }
-
-        static Endpoint open(EndpointHost host) throws IOException {
-            return new CheapestLinks(host);
-        }
-
-        @Override
-        protected int cost(boolean sameHost) {
-            return linkCost(sameHost);
-        }
-
-        @Override
-        public Connection connect(Remote peer, Line line) throws IOException {
-            return connectCheapest(peer, line);
-        }
     }
 }

@@ -1,0 +1,79 @@
+package org.batonmpi.netmod.portals4;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.batonmpi.netmod.portals4.rportals.RPortals;
+import org.batonmpi.provider.portals.Event;
+import org.junit.jupiter.api.Test;
+
+class WireTest {
+    private final SplittableRandom random = new SplittableRandom(3);
+
+    @Test
+    void everyFieldSurvivesItsLayout() {
+        for (int i = 0; i < 10_000; i++) {
+            long envelope = random.nextLong();
+            int connection = random.nextInt(1 << RPortals.NUMBER_BITS);
+            int count = random.nextInt();
+            long bits = Wire.packetBits(envelope);
+            long offset = Wire.packetOffset(connection, count, envelope);
+            assertTrue(Wire.isPacket(bits));
+            assertEquals(0, offset >>> 48);
+            assertEquals(envelope, Wire.envelope(bits, offset));
+            assertEquals(connection, Wire.packetConnection(offset));
+            assertEquals(count & Wire.SEQUENCE_MASK, Wire.sequence(offset));
+
+            long notice = Wire.noticeBits(Wire.EXPOSED, connection, count);
+            assertEquals(Wire.EXPOSED, Wire.kind(notice));
+            assertEquals(connection, Wire.noticeConnection(notice));
+            assertEquals(count, Wire.key(notice));
+        }
+    }
+
+    @Test
+    void aCardIsReadWholeOrNotAtAll() {
+        byte[] bytes = new Card("software", new int[] {0, 2, 300}, new int[] {1, 3, 5}, new byte[0]).encode();
+        assertArrayEquals(bytes, Card.decode(bytes).encode());
+        assertEquals(300, Card.decode(bytes).portals()[Wire.CONTROL]);
+        for (int length = 0; length < bytes.length; length++) {
+            assertNull(Card.decode(Arrays.copyOf(bytes, length)));
+        }
+        bytes[0]++;
+        assertNull(Card.decode(bytes));
+    }
+
+    @Test
+    void packetsAreDeliveredInOrderWhateverTheOrderOfTheirEvents() {
+        PacketReceiver receiver = new PacketReceiver();
+        List<Long> delivered = new ArrayList<>();
+        receiver.start((header, _, _, _, _) -> delivered.add(header));
+        List<Long> sent = new ArrayList<>();
+        while (sent.size() < 3 * Wire.SEQUENCE_MASK) {
+            List<Event> events = new ArrayList<>();
+            for (int i = random.nextInt(Wire.WINDOW); i >= 0; i--) {
+                Event put = new Event();
+                put.headerData = sent.size();
+                put.remoteOffset = Wire.packetOffset(0, sent.size(), 0);
+                sent.add(put.headerData);
+                events.add(put);
+            }
+            Collections.shuffle(events, random);
+            events.forEach(put -> assertTrue(receiver.onPut(put, MemorySegment.NULL)));
+        }
+        assertEquals(sent, delivered);
+
+        Event repeated = new Event();
+        repeated.remoteOffset = Wire.packetOffset(0, sent.size() - 1, 0);
+        assertFalse(receiver.onPut(repeated, MemorySegment.NULL));
+    }
+}
