@@ -1,0 +1,52 @@
+package org.batonmpi.netmod.llc;
+
+import java.io.IOException;
+import java.util.List;
+import org.batonmpi.provider.fabric.FabricProvider;
+import org.batonmpi.provider.fabric.netmod.Providers;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.netmod.Endpoint;
+import org.batonmpi.spi.netmod.EndpointHost;
+import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.spi.netmod.NetModInfo;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+
+/** Follows the protocol of the LLC library, on libfabric or on the software fabric. */
+@Component(service = NetMod.class, property = "name=llc")
+public final class LlcNetMod implements NetMod {
+    private final Providers providers;
+
+    /** Makes the netmod. Its references are static, so it is drained and made anew when a provider comes or goes. */
+    @Activate
+    public LlcNetMod(
+            @Reference(target = "(fabric=software)") FabricProvider software,
+            @Reference(target = "(fabric=libfabric)", cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY) @Nullable FabricProvider libfabric) {
+        providers = new Providers(Setting.LLC_PROVIDER, software, "libfabric", libfabric);
+    }
+
+    @Override
+    public String name() {
+        return "llc";
+    }
+
+    @Override
+    public int estimateCost(boolean sameHost, Settings settings) {
+        return providers.estimateCost(sameHost, settings);
+    }
+
+    @Override
+    public NetModInfo describe(Settings settings) {
+        return providers.describe(settings, List.of("LMT by solicited payloads"));
+    }
+
+    @Override
+    public Endpoint open(EndpointHost host) throws IOException {
+        return new LlcEndpoint(host, providers);
+    }
+}

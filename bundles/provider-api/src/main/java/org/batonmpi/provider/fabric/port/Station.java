@@ -1,0 +1,260 @@
+package org.batonmpi.provider.fabric.port;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.Remote;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A port and the channels on it. It is closed with its last channel, and takes no new ones once it has been soiled by
+ * many that came and went: libraries forget a peer reliably only by closing. The engine's lock guards it.
+ */
+final class Station implements Port.Events {
+    private static final int MOST_DEPARTED = 32;
+    private static final long FENCE_NS = 2_000_000;
+
+    final NativeFabric fabric;
+    final Port port;
+
+    /** Whether listeners may be called now. */
+    boolean delivering;
+
+    /** Whether some channel has something to do that no event of the port will bring up. */
+    boolean unsettled;
+
+    private final Arena arena;
+    private final List<Work> works = new ArrayList<>();
+    private final ArrayDeque<Work> idle = new ArrayDeque<>();
+    private final ArrayDeque<Work> finished = new ArrayDeque<>();
+
+    /** By number. No number is used twice, so that a late message finds nobody. */
+    private final List<@Nullable PortChannel> channels = new ArrayList<>();
+
+    private int users;
+    private int events;
+    private boolean retired;
+    private boolean closed;
+
+    Station(NativeFabric fabric, Port.Opener opener) throws IOException {
+        this.fabric = fabric;
+        port = opener.open(this);
+        arena = Arena.ofShared();
+    }
+
+    boolean takesChannels() {
+        return !retired && channels.size() - users < MOST_DEPARTED;
+    }
+
+    void retire() {
+        retired = true;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    PortChannel newChannel(Remote peer) {
+        PortChannel channel = new PortChannel(this, channels.size(), peer.sameHost());
+        channels.add(channel);
+        users++;
+        return channel;
+    }
+
+    /** Forgets a closed channel, and closes the port after the last. */
+    void release(PortChannel channel) {
+        channels.set(channel.number, null);
+        if (--users > 0) {
+            return;
+        }
+        fabric.remove(this);
+        boolean open = !closed;
+        closed = true;
+        fabric.host.defer(new Runnable() {
+            @Override
+            public void run() {
+                if (open) {
+                    port.close();
+                }
+                arena.close();
+            }
+        });
+    }
+
+    /** Returns work that nobody has. It stays so until {@link #assign}. */
+    Work peekIdle() {
+        Work work = idle.peekLast();
+        if (work == null) {
+            work = new Work(works.size());
+            works.add(work);
+            idle.addLast(work);
+        }
+        return work;
+    }
+
+    MemorySegment bufferOf(Work work) {
+        if (work.buffer == MemorySegment.NULL) {
+            work.buffer = arena.allocate(port.maxMessageBytes(), 64);
+        }
+        return work.buffer;
+    }
+
+    void assign(PortChannel channel, @Nullable Data data, long context) {
+        Work work = idle.removeLast();
+        work.channel = channel;
+        work.data = data;
+        work.context = context;
+    }
+
+    int poll() {
+        events = 0;
+        delivering = true;
+        try {
+            progress();
+        } finally {
+            delivering = false;
+        }
+        if (unsettled) {
+            settle();
+        }
+        return events;
+    }
+
+    private void settle() {
+        unsettled = false;
+        for (int left = finished.size(); left > 0; left--) {
+            Work work = finished.removeFirst();
+            PortChannel channel = Objects.requireNonNull(work.channel);
+            recycle(work);
+            channel.report(work.context, work.status, work.bytes);
+            events++;
+        }
+        for (int i = 0; i < channels.size(); i++) {
+            PortChannel channel = channels.get(i);
+            if (channel != null) {
+                events += channel.settle();
+            }
+        }
+    }
+
+    /** Makes progress. Outside a poll, what arrives is kept for the next. */
+    void progress() {
+        if (!closed) {
+            port.progress();
+        }
+    }
+
+    /** Returns when the library can no longer touch a closed channel's payloads. */
+    void fence(PortChannel channel) {
+        for (Work work : works) {
+            if (work.channel == channel && work.receives && !finished.contains(work)) {
+                port.cancel(work);
+            }
+        }
+        channel.dropPeer();
+        long startNs = System.nanoTime();
+        for (int round = 0; channel.payloads > 0 && (round < 8 || System.nanoTime() - startNs < FENCE_NS); round++) {
+            port.progress();
+        }
+        if (channel.payloads > 0) {
+            reset();
+        }
+        fabric.host.wake();
+    }
+
+    /** Closes the port under all its channels, which is the one fence that every library has. */
+    private void reset() {
+        closed = true;
+        retired = true;
+        port.close();
+        fabric.resets++;
+        for (Work work : works) {
+            work.data = null;
+        }
+        for (PortChannel channel : channels) {
+            if (channel != null) {
+                channel.fail(port.description() + " was reset to stop a transfer on another connection");
+            }
+        }
+    }
+
+    void maintain(long nowNs) {
+        for (int i = 0; i < channels.size(); i++) {
+            PortChannel channel = channels.get(i);
+            if (channel != null) {
+                channel.maintain(nowNs);
+            }
+        }
+    }
+
+    void announceNap() {
+        for (int i = 0; i < channels.size(); i++) {
+            PortChannel channel = channels.get(i);
+            if (channel != null) {
+                channel.announceNap();
+            }
+        }
+    }
+
+    @Override
+    public void onMessage(MemorySegment memory, long offset, int bytes) {
+        if (bytes < Wire.PAYLOAD) {
+            return;
+        }
+        int route = memory.get(Wire.INT, offset + Wire.ROUTE);
+        int number = route & Wire.CHANNEL_MASK;
+        PortChannel channel = number < channels.size() ? channels.get(number) : null;
+        if (channel == null) {
+            return;
+        }
+        if (route >>> Wire.KIND_SHIFT != Wire.NAP) {
+            events++;
+        }
+        try {
+            if (!channel.offer(memory, offset, bytes)) {
+                fabric.reordered++;
+            }
+        } catch (RuntimeException | Error e) {
+            // This may be an upcall, from which a throw would end the JVM.
+            channel.fail("a message could not be delivered: " + e);
+        }
+    }
+
+    @Override
+    public void onCompletion(Work work, Status status, long bytes) {
+        PortChannel channel = Objects.requireNonNull(work.channel);
+        if (work.data == null) {
+            events++;
+            recycle(work);
+            channel.onMessageLeft(status);
+        } else {
+            channel.payloads--;
+            work.status = status;
+            work.bytes = bytes;
+            finished.addLast(work);
+            unsettled = true;
+        }
+    }
+
+    @Override
+    public void onPeerError(long peer, String reason) {
+        for (PortChannel channel : channels) {
+            if (channel != null && channel.isTo(peer)) {
+                channel.fail(reason);
+            }
+        }
+    }
+
+    private void recycle(Work work) {
+        work.channel = null;
+        work.data = null;
+        work.receives = false;
+        idle.addLast(work);
+    }
+}
