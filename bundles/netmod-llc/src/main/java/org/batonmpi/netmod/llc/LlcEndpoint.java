@@ -67,7 +67,8 @@ final class LlcEndpoint extends FabricEndpoint {
         byte[] actual = line.receive();
         if (expected.length > 0 && !Arrays.equals(expected, actual)) {
             throw new IOException("rank " + peer.id().rank() + " has LLC rank "
-                    + HexFormat.of().formatHex(actual) + ", not " + HexFormat.of().formatHex(expected));
+                    + HexFormat.of().formatHex(actual) + ", not "
+                    + HexFormat.of().formatHex(expected));
         }
         return new LlcConnection(this, connectChannel(peer, line), actual);
     }

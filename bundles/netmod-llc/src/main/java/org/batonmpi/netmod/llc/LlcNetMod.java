@@ -26,7 +26,12 @@ public final class LlcNetMod implements NetMod {
     @Activate
     public LlcNetMod(
             @Reference(target = "(fabric=software)") FabricProvider software,
-            @Reference(target = "(fabric=libfabric)", cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY) @Nullable FabricProvider libfabric) {
+            @Reference(
+                            target = "(fabric=libfabric)",
+                            cardinality = ReferenceCardinality.OPTIONAL,
+                            policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    FabricProvider libfabric) {
         providers = new Providers(Setting.LLC_PROVIDER, software, "libfabric", libfabric);
     }
 

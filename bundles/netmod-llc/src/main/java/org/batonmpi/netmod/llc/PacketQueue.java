@@ -34,7 +34,7 @@ final class PacketQueue {
         if (after(tail, length) > CAPACITY_BYTES) {
             return false;
         }
-        if (memory == MemorySegment.NULL) {
+        if (memory.byteSize() == 0) {
             memory = MemorySegment.ofArray(new long[CAPACITY_BYTES / Long.BYTES]);
             data = Data.of(memory);
         }

@@ -26,7 +26,12 @@ public final class MxmNetMod implements NetMod {
     @Activate
     public MxmNetMod(
             @Reference(target = "(fabric=software)") FabricProvider software,
-            @Reference(target = "(fabric=ucx)", cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY) @Nullable FabricProvider ucx) {
+            @Reference(
+                            target = "(fabric=ucx)",
+                            cardinality = ReferenceCardinality.OPTIONAL,
+                            policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    FabricProvider ucx) {
         providers = new Providers(Setting.MXM_PROVIDER, software, "ucx", ucx);
     }
 

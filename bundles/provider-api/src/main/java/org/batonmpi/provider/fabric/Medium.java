@@ -1,6 +1,5 @@
 package org.batonmpi.provider.fabric;
 
-
 /** What a fabric carries its messages over. A pair of ranks prefers the earlier. */
 public enum Medium {
     /** A native library's shared memory. */

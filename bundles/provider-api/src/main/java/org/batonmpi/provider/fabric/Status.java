@@ -1,6 +1,5 @@
 package org.batonmpi.provider.fabric;
 
-
 /** How an operation of a fabric ended. */
 public enum Status {
     /** All of it was moved. */

@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param libraryName the native provider's name
  * @param library the native provider, if its bundle is present
  */
-public record Providers(Setting choice, FabricProvider software, String libraryName, @Nullable FabricProvider library) {
+public record Providers(
+        Setting choice,
+        FabricProvider software,
+        String libraryName,
+        @Nullable FabricProvider library) {
     private static final String RDMA_DEVICES = "/sys/class/infiniband";
 
     /** Returns the media that the settings allow on this machine, the best first. It loads nothing. */

@@ -42,6 +42,7 @@ final class Station implements Port.Events {
     private boolean retired;
     private boolean closed;
 
+    @SuppressWarnings("MustBeClosedChecker") // The arena closes with the last channel.
     Station(NativeFabric fabric, Port.Opener opener) throws IOException {
         this.fabric = fabric;
         port = opener.open(this);
@@ -91,7 +92,7 @@ final class Station implements Port.Events {
     Work peekIdle() {
         Work work = idle.peekLast();
         if (work == null) {
-            work = new Work(works.size());
+            work = new Work();
             works.add(work);
             idle.addLast(work);
         }
@@ -99,7 +100,7 @@ final class Station implements Port.Events {
     }
 
     MemorySegment bufferOf(Work work) {
-        if (work.buffer == MemorySegment.NULL) {
+        if (work.buffer.byteSize() == 0) {
             work.buffer = arena.allocate(port.maxMessageBytes(), 64);
         }
         return work.buffer;

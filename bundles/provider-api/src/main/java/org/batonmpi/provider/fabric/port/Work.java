@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or receive that a {@link Port} may be busy with. It is reused, and lasts as long as its port. */
 public final class Work {
-    /** Its number among the work of its port, counted from zero. */
-    public final int index;
-
     /** The port's own: the library's handle of the operation. */
     public long handle;
 
@@ -30,9 +27,7 @@ public final class Work {
     long bytes;
     Status status = Status.OK;
 
-    Work(int index) {
-        this.index = index;
-    }
+    Work() {}
 
     /** Returns where its messages are staged, which never changes once there has been one. */
     public MemorySegment buffer() {

@@ -1,0 +1,224 @@
+package org.batonmpi.provider.libfabric;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.batonmpi.posix.library.Native;
+import org.batonmpi.provider.fabric.Medium;
+import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.port.Port;
+import org.batonmpi.provider.fabric.port.Work;
+import org.jspecify.annotations.Nullable;
+
+/** A libfabric endpoint as a port: messages land in a set of posted buffers, and payloads are tagged. */
+final class LibfabricPort implements Port {
+    private static final int RECEIVE_SLOTS = 64;
+    private static final int BATCH = 16;
+
+    /** What the shm provider injects, and so completes without the peer. */
+    private static final int SHM_MESSAGE_BYTES = 4096;
+
+    /** The eager limit of the network providers. */
+    private static final int MESSAGE_BYTES = 16 << 10;
+
+    private final Domain domain;
+    private final Events events;
+    private final byte[] address;
+    private final int maxMessageBytes;
+    private final long endpoint;
+    private final long inject;
+    private final long receive;
+    private final long read;
+    private final long entries;
+    private final long error;
+    private final List<Slot> slots = new ArrayList<>();
+    private final ArrayDeque<Slot> unposted = new ArrayDeque<>();
+
+    /** No address is removed: providers crash on messages from a removed peer, which may be on their way. */
+    private final Map<String, Long> peers = new HashMap<>();
+
+    LibfabricPort(LibfabricLibrary library, Medium medium, @Nullable String device, Events events, boolean alwaysRegisters)
+            throws IOException {
+        this.events = events;
+        maxMessageBytes = medium == Medium.SHARED_MEMORY ? SHM_MESSAGE_BYTES : MESSAGE_BYTES;
+        domain = new Domain(library, medium, device, alwaysRegisters);
+        endpoint = domain.endpoint;
+        inject = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_INJECT);
+        receive = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_RECV);
+        read = Ofi.function(domain.queue, Ofi.CQ_OPS, Ofi.CQ_OPS_READ);
+        entries = domain.arena.allocate((long) BATCH * Ofi.ENTRY_BYTES, Long.BYTES).address();
+        error = domain.struct();
+        try {
+            address = domain.address();
+            for (int i = 0; i < RECEIVE_SLOTS; i++) {
+                Slot slot = new Slot(domain.arena, i, null);
+                slots.add(slot);
+                adopt(slot, domain.arena.allocate(maxMessageBytes, 64));
+                unposted.addLast(slot);
+            }
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void adopt(Slot slot, MemorySegment buffer) throws IOException {
+        slot.bufferRegistration = domain.register(buffer.address(), buffer.byteSize());
+        slot.buffer = buffer.address();
+    }
+
+    private Slot slotOf(Work work) {
+        if (work.handle == 0) {
+            work.handle = slots.size();
+            slots.add(new Slot(domain.arena, slots.size(), work));
+        }
+        return slots.get((int) work.handle);
+    }
+
+    @Override
+    public String description() {
+        return domain.description;
+    }
+
+    @Override
+    public byte[] address() {
+        return address.clone();
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return maxMessageBytes;
+    }
+
+    @Override
+    public long maxTaggedBytes() {
+        return domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
+    }
+
+    @Override
+    public long connect(byte[] address) throws IOException {
+        String key = HexFormat.of().formatHex(address);
+        Long peer = peers.get(key);
+        if (peer == null) {
+            peer = domain.insert(address);
+            peers.put(key, peer);
+        }
+        return peer;
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        // The endpoint is unconnected, and its addresses go when it closes.
+    }
+
+    @Override
+    public Outcome send(long peer, Work work, int bytes) throws IOException {
+        long buffer = work.buffer().address();
+        if (bytes <= domain.injectBytes) {
+            return outcome(Native.call(inject, endpoint, buffer, bytes, peer, 0, 0), Outcome.DONE);
+        }
+        Slot slot = slotOf(work);
+        if (slot.buffer == 0) {
+            adopt(slot, work.buffer());
+        }
+        long function = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_SEND);
+        long descriptor = Domain.descriptor(slot.bufferRegistration);
+        return outcome(Native.call(function, endpoint, buffer, bytes, descriptor, peer, slot.context), Outcome.PENDING);
+    }
+
+    @Override
+    public Outcome sendTagged(long peer, Work work, long address, long length, long tag) throws IOException {
+        Slot slot = slotOf(work);
+        return post(Ofi.TAGGED_SEND, slot, address, length, peer, tag, slot.context);
+    }
+
+    @Override
+    public Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException {
+        return post(Ofi.TAGGED_RECV, slotOf(work), address, length, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
+    }
+
+    /** Calls {@code fi_trecv}, or {@code fi_tsend}, whose context comes where the other's ignore bits do. */
+    private Outcome post(int entry, Slot slot, long address, long length, long peer, long tag, long seventh) throws IOException {
+        slot.payloadRegistration = domain.register(address, length);
+        long descriptor = Domain.descriptor(slot.payloadRegistration);
+        long function = Ofi.function(endpoint, Ofi.EP_TAGGED, entry);
+        long result = Native.call(function, endpoint, address, length, descriptor, peer, tag, seventh, slot.context, 0);
+        if (result != 0) {
+            slot.releasePayload();
+        }
+        return outcome(result, Outcome.PENDING);
+    }
+
+    private Outcome outcome(long result, Outcome success) throws IOException {
+        if (result == -Ofi.FI_EAGAIN) {
+            return Outcome.REFUSED;
+        }
+        domain.check("start a transfer", result);
+        return success;
+    }
+
+    @Override
+    public void cancel(Work work) {
+        Native.call(Ofi.function(endpoint, Ofi.EP_OPS, Ofi.EP_OPS_CANCEL), endpoint, slotOf(work).context, 0);
+    }
+
+    @Override
+    public void progress() {
+        // A buffer is posted again only now, after the program has had its turn to answer.
+        while (!unposted.isEmpty() && repost(unposted.getFirst())) {
+            unposted.removeFirst();
+        }
+        long count = Native.call(read, domain.queue, entries, BATCH);
+        for (long entry = entries; entry < entries + count * Ofi.ENTRY_BYTES; entry += Ofi.ENTRY_BYTES) {
+            complete(Native.word(entry + Ofi.ENTRY_OP_CONTEXT), Status.OK, Native.word(entry + Ofi.ENTRY_LEN));
+        }
+        if (count == -Ofi.FI_EAVAIL) {
+            readError();
+        }
+    }
+
+    private boolean repost(Slot slot) {
+        long descriptor = Domain.descriptor(slot.bufferRegistration);
+        return Native.call(receive, endpoint, slot.buffer, maxMessageBytes, descriptor, Ofi.FI_ADDR_UNSPEC, slot.context) == 0;
+    }
+
+    private void readError() {
+        Native.MEMORY.asSlice(error, Ofi.STRUCT_BYTES).fill((byte) 0);
+        if (Native.call(Ofi.function(domain.queue, Ofi.CQ_OPS, Ofi.CQ_OPS_READERR), domain.queue, error, 0) > 0) {
+            Status status = LibfabricLibrary.status(Math.abs(Native.integer(error + Ofi.ERROR_ERR)));
+            complete(Native.word(error + Ofi.ERROR_OP_CONTEXT), status, 0);
+        }
+    }
+
+    private void complete(long context, Status status, long bytes) {
+        if (context == 0) {
+            // An injected message has failed. Nothing says whose; its channel will find the peer gone or silent.
+            return;
+        }
+        Slot slot = slots.get(Slot.numberOf(context));
+        if (slot.work != null) {
+            slot.releasePayload();
+            events.onCompletion(slot.work, status, bytes);
+            return;
+        }
+        if (status == Status.OK) {
+            events.onMessage(Native.MEMORY, slot.buffer, (int) bytes);
+        }
+        unposted.addLast(slot);
+    }
+
+    @Override
+    public void close() {
+        List<Long> registrations = new ArrayList<>();
+        for (Slot slot : slots) {
+            registrations.add(slot.bufferRegistration);
+            registrations.add(slot.payloadRegistration);
+        }
+        domain.close(registrations);
+    }
+}

@@ -1,0 +1,35 @@
+package org.batonmpi.provider.libfabric;
+
+import java.io.IOException;
+import org.batonmpi.provider.fabric.Fabric;
+import org.batonmpi.provider.fabric.FabricProvider;
+import org.batonmpi.provider.fabric.Medium;
+import org.batonmpi.provider.fabric.port.NativeFabric;
+import org.batonmpi.provider.fabric.port.Port;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.netmod.EndpointHost;
+import org.osgi.service.component.annotations.Component;
+
+/** Provides fabrics on libfabric, which is loaded when the first is asked for. */
+@Component(service = FabricProvider.class, property = "fabric=libfabric")
+public final class LibfabricProvider implements FabricProvider {
+    /** Makes the provider, which holds nothing. */
+    public LibfabricProvider() {}
+
+    @Override
+    public String probe(Settings settings, Medium medium) throws IOException {
+        return NativeFabric.probe(opener(settings, medium));
+    }
+
+    @Override
+    public Fabric open(EndpointHost host, Medium medium) throws IOException {
+        return new NativeFabric(host, opener(host.settings(), medium));
+    }
+
+    private static Port.Opener opener(Settings settings, Medium medium) throws IOException {
+        LibfabricLibrary library = new LibfabricLibrary(settings.text(Setting.LIBFABRIC_LIBRARY));
+        String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
+        return events -> new LibfabricPort(library, medium, device, events, false);
+    }
+}

@@ -1,0 +1,46 @@
+package org.batonmpi.provider.libfabric;
+
+import java.lang.foreign.Arena;
+import org.batonmpi.posix.library.Native;
+import org.batonmpi.provider.fabric.port.Work;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The context of an operation, which the provider owns until the operation completes.
+ *
+ * <pre>
+ *  0  struct fi_context2
+ * 64  the slot's number
+ * </pre>
+ */
+final class Slot {
+    final long context;
+
+    /** Whose it is; null for a slot that receives messages. */
+    final @Nullable Work work;
+
+    /** Where its messages lie, and the registration of that, which lasts. */
+    long buffer;
+
+    long bufferRegistration;
+
+    /** The registration of the payload under way. */
+    long payloadRegistration;
+
+    Slot(Arena arena, int number, @Nullable Work work) {
+        this.work = work;
+        context = arena.allocate(Ofi.CONTEXT_BYTES + Long.BYTES, Long.BYTES).address();
+        Native.setInteger(context + Ofi.CONTEXT_BYTES, number);
+    }
+
+    static int numberOf(long context) {
+        return Native.integer(context + Ofi.CONTEXT_BYTES);
+    }
+
+    void releasePayload() {
+        if (payloadRegistration != 0) {
+            Ofi.close(payloadRegistration);
+            payloadRegistration = 0;
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package org.batonmpi.provider.ucx;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.batonmpi.posix.library.Native;
+import org.batonmpi.provider.fabric.Medium;
+import org.batonmpi.provider.fabric.port.Port;
+import org.batonmpi.provider.fabric.port.Work;
+import org.jspecify.annotations.Nullable;
+
+/** A UCP worker as a port: messages are active messages, and payloads go through its tag matching. */
+final class UcxPort implements Port {
+    private static final int HANDLER_ID = 1;
+
+    /** What fits one segment of the transport, so that UCX need not put a message together again. */
+    private static final int MESSAGE_BYTES = 8192 - 64;
+
+    private static final int TCP_MESSAGE_BYTES = 60 << 10;
+
+    private final UcxLibrary ucx;
+    private final UcxWorker worker;
+    private final Events events;
+    private final int maxMessageBytes;
+    private final long errorHandler;
+    private final long eager;
+    private final long plain;
+    private final long deferred;
+    private final long forced;
+    private final long info;
+    private final List<Work> pending = new ArrayList<>();
+    private final List<Long> closing = new ArrayList<>();
+    private final Set<Long> peers = new HashSet<>();
+
+    /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
+    private final Map<Long, Byte> errors = new HashMap<>();
+
+    private boolean closed;
+
+    UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Events events) throws IOException {
+        this.ucx = ucx;
+        this.events = events;
+        maxMessageBytes = medium == Medium.TCP ? TCP_MESSAGE_BYTES : MESSAGE_BYTES;
+        worker = new UcxWorker(ucx, medium, device);
+        eager = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER);
+        plain = requestParams(0, 0);
+        // 1.13 does not say how much a receive got if it completes at once.
+        deferred = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL, 0);
+        forced = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_EP_CLOSE_FLAG_FORCE);
+        info = worker.struct();
+        try {
+            errorHandler = upcall("onError", 3);
+            long params = worker.struct();
+            Native.setWord(
+                    params,
+                    Ucp.UCP_AM_HANDLER_PARAM_FIELD_ID | Ucp.UCP_AM_HANDLER_PARAM_FIELD_FLAGS | Ucp.UCP_AM_HANDLER_PARAM_FIELD_CB);
+            Native.setInteger(params + Ucp.HANDLER_ID, HANDLER_ID);
+            Native.setInteger(params + Ucp.HANDLER_FLAGS, Ucp.UCP_AM_FLAG_WHOLE_MSG);
+            Native.setWord(params + Ucp.HANDLER_CB, upcall("onActiveMessage", 5));
+            worker.check("set a handler", Native.call(ucx.setHandler, worker.handle, params, 0));
+        } catch (IOException | RuntimeException e) {
+            worker.close();
+            throw e;
+        }
+    }
+
+    private long requestParams(int mask, int flags) {
+        long params = worker.struct();
+        Native.setInteger(params, mask);
+        Native.setInteger(params + Ucp.REQUEST_FLAGS, flags);
+        return params;
+    }
+
+    @SuppressWarnings("restricted")
+    private long upcall(String method, int words) throws IOException {
+        FunctionDescriptor signature = Native.signature(words);
+        try {
+            MethodHandle target = MethodHandles.lookup().bind(this, method, signature.toMethodType());
+            return Linker.nativeLinker().upcallStub(target, signature, worker.arena).address();
+        } catch (ReflectiveOperationException e) {
+            throw new IOException(e);
+        }
+    }
+
+    long onActiveMessage(long unusedArgument, long unusedHeader, long unusedHeaderBytes, long data, long bytes) {
+        if (!closed) {
+            events.onMessage(Native.MEMORY, data, (int) bytes);
+        }
+        return Ucp.UCS_OK;
+    }
+
+    long onError(long unusedArgument, long peer, long status) {
+        errors.put(peer, (byte) status);
+        return 0;
+    }
+
+    @Override
+    public String description() {
+        return worker.description;
+    }
+
+    @Override
+    public byte[] address() {
+        return worker.address.clone();
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return maxMessageBytes;
+    }
+
+    @Override
+    public long maxTaggedBytes() {
+        return 1 << 30;
+    }
+
+    @Override
+    public long connect(byte[] address) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            long params = arena.allocate(Ucp.STRUCT_BYTES, Long.BYTES).address();
+            Native.setWord(
+                    params,
+                    Ucp.UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | Ucp.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE | Ucp.UCP_EP_PARAM_FIELD_ERR_HANDLER);
+            Native.setWord(params + Ucp.EP_ADDRESS, arena.allocateFrom(ValueLayout.JAVA_BYTE, address).address());
+            // In the default mode UCX aborts the process when a peer dies.
+            Native.setInteger(params + Ucp.EP_ERR_MODE, Ucp.UCP_ERR_HANDLING_MODE_PEER);
+            Native.setWord(params + Ucp.EP_ERR_HANDLER_CB, errorHandler);
+            worker.check("reach the peer", Native.call(ucx.epCreate, worker.handle, params, info));
+        }
+        long peer = Native.word(info);
+        peers.add(peer);
+        return peer;
+    }
+
+    @Override
+    public void disconnect(long peer) {
+        peers.remove(peer);
+        long request = Native.call(ucx.epClose, peer, forced, 0);
+        errors.remove(peer);
+        if (request != 0 && !isError(request)) {
+            closing.add(request);
+        }
+    }
+
+    @Override
+    public Outcome send(long peer, Work work, int bytes) throws IOException {
+        long buffer = work.buffer().address();
+        return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, eager, 0, 0));
+    }
+
+    @Override
+    public Outcome sendTagged(long peer, Work work, long address, long length, long tag) throws IOException {
+        return started(work, Native.call(ucx.tagSend, peer, address, length, tag, plain, 0));
+    }
+
+    @Override
+    public Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException {
+        return started(work, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, deferred));
+    }
+
+    private Outcome started(Work work, long request) throws IOException {
+        if (request == 0) {
+            return Outcome.DONE;
+        }
+        if (isError(request)) {
+            worker.check("start a transfer", request);
+        }
+        work.handle = request;
+        pending.add(work);
+        return Outcome.PENDING;
+    }
+
+    private static boolean isError(long request) {
+        return request < 0 && request >= Ucp.LAST_ERROR;
+    }
+
+    @Override
+    public void cancel(Work work) {
+        Native.call(ucx.cancel, worker.handle, work.handle, 0);
+    }
+
+    @Override
+    public void progress() {
+        Native.call(ucx.progress, worker.handle);
+        if (!pending.isEmpty()) {
+            reap();
+        }
+        if (!closing.isEmpty()) {
+            closing.removeIf(this::freeIfOver);
+        }
+        if (!errors.isEmpty()) {
+            errors.forEach((peer, status) -> events.onPeerError(peer, description() + ": " + ucx.explain(status)));
+            errors.clear();
+        }
+    }
+
+    private void reap() {
+        int kept = 0;
+        for (int i = 0; i < pending.size(); i++) {
+            Work work = pending.get(i);
+            byte status = (byte) Native.call(work.receives ? ucx.receiveTest : ucx.checkStatus, work.handle, info, 0);
+            if (status == Ucp.UCS_INPROGRESS) {
+                pending.set(kept++, work);
+            } else {
+                Native.call(ucx.free, work.handle);
+                long bytes = work.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
+                events.onCompletion(work, UcxLibrary.status(status), bytes);
+            }
+        }
+        while (pending.size() > kept) {
+            pending.removeLast();
+        }
+    }
+
+    private boolean freeIfOver(long request) {
+        boolean over = (byte) Native.call(ucx.checkStatus, request) != Ucp.UCS_INPROGRESS;
+        if (over) {
+            Native.call(ucx.free, request);
+        }
+        return over;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        for (Work work : pending) {
+            if (work.receives) {
+                cancel(work);
+            }
+        }
+        for (long peer : List.copyOf(peers)) {
+            disconnect(peer);
+        }
+        for (int round = 0; round < 100 && !closing.isEmpty(); round++) {
+            Native.call(ucx.progress, worker.handle);
+            closing.removeIf(this::freeIfOver);
+        }
+        for (long request : closing) {
+            Native.call(ucx.free, request);
+        }
+        for (Work work : pending) {
+            Native.call(ucx.free, work.handle);
+        }
+        worker.close();
+    }
+}
