@@ -23,6 +23,11 @@
       <artifactId>baton-link</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

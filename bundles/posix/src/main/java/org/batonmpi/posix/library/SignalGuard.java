@@ -22,11 +22,13 @@ public final class SignalGuard {
     private SignalGuard() {}
 
     /** Runs the action, and puts back every handler that it replaced. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral")
     public static <T> T around(Action<T> action) throws IOException {
         // Each bundle has its own copy of this class, and one must not save what another is about to undo.
         synchronized (Linker.class) {
             try (Arena arena = Arena.ofConfined()) {
-                long saved = arena.allocate((LAST_SIGNAL + 1L) * ACTION_BYTES, 8).address();
+                long saved =
+                        arena.allocate((LAST_SIGNAL + 1L) * ACTION_BYTES, 8).address();
                 for (long signal = 1; signal <= LAST_SIGNAL; signal++) {
                     Native.call(SIGACTION, signal, 0, saved + signal * ACTION_BYTES);
                 }

@@ -39,7 +39,8 @@ final class Domain {
      *
      * @param alwaysRegisters whether to register buffers even if the provider does not ask for it
      */
-    Domain(LibfabricLibrary library, Medium medium, @Nullable String device, boolean alwaysRegisters) throws IOException {
+    Domain(LibfabricLibrary library, Medium medium, @Nullable String device, boolean alwaysRegisters)
+            throws IOException {
         this.library = library;
         description = library.name + " over " + medium.label();
         try {
@@ -58,7 +59,8 @@ final class Domain {
     }
 
     private long create() throws IOException {
-        long fabric = keep("open a fabric", Native.call(library.fabric, Native.word(info + Ofi.INFO_FABRIC_ATTR), out, 0));
+        long fabric =
+                keep("open a fabric", Native.call(library.fabric, Native.word(info + Ofi.INFO_FABRIC_ATTR), out, 0));
         domain = keep("open a domain", open(fabric, Ofi.FABRIC_OPS, Ofi.FABRIC_OPS_DOMAIN, info));
         vector = keep("open an address vector", open(domain, Ofi.DOMAIN_OPS, Ofi.DOMAIN_OPS_AV_OPEN, struct()));
         long attributes = struct();
@@ -99,8 +101,11 @@ final class Domain {
     /** Adds a peer to the address vector, and returns its {@code fi_addr_t}. */
     long insert(byte[] address) throws IOException {
         try (Arena temporary = Arena.ofConfined()) {
-            long name = temporary.allocateFrom(ValueLayout.JAVA_BYTE, Arrays.copyOf(address, Ofi.STRUCT_BYTES + 1)).address();
-            int count = (int) Native.call(Ofi.function(vector, Ofi.AV_OPS, Ofi.AV_OPS_INSERT), vector, name, 1, out, 0, 0);
+            long name = temporary
+                    .allocateFrom(ValueLayout.JAVA_BYTE, Arrays.copyOf(address, Ofi.STRUCT_BYTES + 1))
+                    .address();
+            int count =
+                    (int) Native.call(Ofi.function(vector, Ofi.AV_OPS, Ofi.AV_OPS_INSERT), vector, name, 1, out, 0, 0);
             if (count != 1) {
                 throw new IOException(description + " did not take the peer's address");
             }
@@ -114,7 +119,9 @@ final class Domain {
             return 0;
         }
         long function = Ofi.function(domain, Ofi.DOMAIN_MR, Ofi.MR_OPS_REG);
-        check("register memory", Native.call(function, domain, address, length, Ofi.FI_SEND | Ofi.FI_RECV, 0, ++nextKey, 0, out, 0));
+        check(
+                "register memory",
+                Native.call(function, domain, address, length, Ofi.FI_SEND | Ofi.FI_RECV, 0, ++nextKey, 0, out, 0));
         long registration = Native.word(out);
         if ((registrationMode & Ofi.FI_MR_ENDPOINT) != 0) {
             int result = (int) bind(registration, endpoint, 0);

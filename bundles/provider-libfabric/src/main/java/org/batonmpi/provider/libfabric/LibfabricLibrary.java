@@ -45,8 +45,7 @@ final class LibfabricLibrary {
     /** Returns the {@code fi_info} of the best provider of a medium, which the caller frees. */
     long find(Medium medium, @Nullable String device) throws IOException {
         int result = 0;
-        for (String provider :
-                medium == Medium.RDMA ? RDMA_PROVIDERS : List.of(medium == Medium.TCP ? "tcp" : "shm")) {
+        for (String provider : medium == Medium.RDMA ? RDMA_PROVIDERS : List.of(medium == Medium.TCP ? "tcp" : "shm")) {
             long hints = Native.call(duplicateInfo, 0);
             try (Arena arena = Arena.ofConfined()) {
                 describe(hints, provider, device, arena);
@@ -79,7 +78,8 @@ final class LibfabricLibrary {
         if (device != null) {
             Native.setWord(domain + Ofi.DOMAIN_ATTR_NAME, duplicate(device, arena));
         }
-        Native.setWord(Native.word(hints + Ofi.INFO_FABRIC_ATTR) + Ofi.FABRIC_ATTR_PROV_NAME, duplicate(provider, arena));
+        Native.setWord(
+                Native.word(hints + Ofi.INFO_FABRIC_ATTR) + Ofi.FABRIC_ATTR_PROV_NAME, duplicate(provider, arena));
     }
 
     /** Returns a string that {@code fi_freeinfo} may free. */

@@ -42,7 +42,8 @@ final class LibfabricPort implements Port {
     /** No address is removed: providers crash on messages from a removed peer, which may be on their way. */
     private final Map<String, Long> peers = new HashMap<>();
 
-    LibfabricPort(LibfabricLibrary library, Medium medium, @Nullable String device, Events events, boolean alwaysRegisters)
+    LibfabricPort(
+            LibfabricLibrary library, Medium medium, @Nullable String device, Events events, boolean alwaysRegisters)
             throws IOException {
         this.events = events;
         maxMessageBytes = medium == Medium.SHARED_MEMORY ? SHM_MESSAGE_BYTES : MESSAGE_BYTES;
@@ -51,7 +52,9 @@ final class LibfabricPort implements Port {
         inject = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_INJECT);
         receive = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_RECV);
         read = Ofi.function(domain.queue, Ofi.CQ_OPS, Ofi.CQ_OPS_READ);
-        entries = domain.arena.allocate((long) BATCH * Ofi.ENTRY_BYTES, Long.BYTES).address();
+        entries = domain.arena
+                .allocate((long) BATCH * Ofi.ENTRY_BYTES, Long.BYTES)
+                .address();
         error = domain.struct();
         try {
             address = domain.address();
@@ -143,7 +146,8 @@ final class LibfabricPort implements Port {
     }
 
     /** Calls {@code fi_trecv}, or {@code fi_tsend}, whose context comes where the other's ignore bits do. */
-    private Outcome post(int entry, Slot slot, long address, long length, long peer, long tag, long seventh) throws IOException {
+    private Outcome post(int entry, Slot slot, long address, long length, long peer, long tag, long seventh)
+            throws IOException {
         slot.payloadRegistration = domain.register(address, length);
         long descriptor = Domain.descriptor(slot.payloadRegistration);
         long function = Ofi.function(endpoint, Ofi.EP_TAGGED, entry);
@@ -184,7 +188,9 @@ final class LibfabricPort implements Port {
 
     private boolean repost(Slot slot) {
         long descriptor = Domain.descriptor(slot.bufferRegistration);
-        return Native.call(receive, endpoint, slot.buffer, maxMessageBytes, descriptor, Ofi.FI_ADDR_UNSPEC, slot.context) == 0;
+        return Native.call(
+                        receive, endpoint, slot.buffer, maxMessageBytes, descriptor, Ofi.FI_ADDR_UNSPEC, slot.context)
+                == 0;
     }
 
     private void readError() {

@@ -14,8 +14,17 @@ import org.osgi.service.component.annotations.Component;
 /** Provides fabrics on libfabric, which is loaded when the first is asked for. */
 @Component(service = FabricProvider.class, property = "fabric=libfabric")
 public final class LibfabricProvider implements FabricProvider {
+    private final boolean alwaysRegisters;
+
     /** Makes the provider, which holds nothing. */
-    public LibfabricProvider() {}
+    public LibfabricProvider() {
+        this(false);
+    }
+
+    /** Makes one that registers memory as RDMA providers demand, so that this can be tested without hardware. */
+    LibfabricProvider(boolean alwaysRegisters) {
+        this.alwaysRegisters = alwaysRegisters;
+    }
 
     @Override
     public String probe(Settings settings, Medium medium) throws IOException {
@@ -27,9 +36,9 @@ public final class LibfabricProvider implements FabricProvider {
         return new NativeFabric(host, opener(host.settings(), medium));
     }
 
-    private static Port.Opener opener(Settings settings, Medium medium) throws IOException {
+    private Port.Opener opener(Settings settings, Medium medium) throws IOException {
         LibfabricLibrary library = new LibfabricLibrary(settings.text(Setting.LIBFABRIC_LIBRARY));
         String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
-        return events -> new LibfabricPort(library, medium, device, events, false);
+        return events -> new LibfabricPort(library, medium, device, events, alwaysRegisters);
     }
 }

@@ -1,10 +1,12 @@
 package org.batonmpi.provider.libfabric;
 
+import org.batonmpi.posix.library.C;
 import org.batonmpi.posix.library.Native;
 
 /** The constants and offsets of libfabric's headers. Most of its calls are inline, and go through tables in objects. */
 final class Ofi {
     /** More than any attribute struct. */
+    @C("256 * (sizeof(struct fi_cq_err_entry) <= 256 && sizeof(struct fi_av_attr) <= 256)")
     static final int STRUCT_BYTES = 256;
 
     @C("FI_VERSION(1, 17)")
@@ -14,8 +16,8 @@ final class Ofi {
     static final int FI_TAGGED = 8;
     static final int FI_RECV = 1024;
     static final int FI_SEND = 2048;
-    static final long FI_CONTEXT = 1L<<59;
-    static final long FI_CONTEXT2 = 1L<<52;
+    static final long FI_CONTEXT = 1L << 59;
+    static final long FI_CONTEXT2 = 1L << 52;
     static final int FI_EP_RDM = 3;
     static final int FI_THREAD_DOMAIN = 3;
     static final int FI_RM_ENABLED = 2;
@@ -188,6 +190,7 @@ final class Ofi {
 
     @C("offsetof(struct fi_ops_cq, readerr)")
     static final int CQ_OPS_READERR = 24;
+
     private Ofi() {}
 
     /** Returns a function from the table that an object points to. */

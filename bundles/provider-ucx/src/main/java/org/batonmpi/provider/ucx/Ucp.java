@@ -1,9 +1,11 @@
 package org.batonmpi.provider.ucx;
 
+import org.batonmpi.posix.library.C;
 
 /** The constants and offsets of {@code ucp/api/ucp.h}. Each parameter struct begins with a mask of its fields. */
 final class Ucp {
     /** More than any parameter struct, which grow from version to version. */
+    @C("512 * (sizeof(ucp_worker_params_t) <= 512 && sizeof(ucp_ep_params_t) <= 512)")
     static final int STRUCT_BYTES = 512;
 
     @C("UCS_ERR_LAST")
@@ -64,5 +66,6 @@ final class Ucp {
 
     @C("offsetof(ucp_tag_recv_info_t, length)")
     static final int INFO_LENGTH = 8;
+
     private Ucp() {}
 }

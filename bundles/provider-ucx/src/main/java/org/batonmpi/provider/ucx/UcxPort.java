@@ -63,7 +63,9 @@ final class UcxPort implements Port {
             long params = worker.struct();
             Native.setWord(
                     params,
-                    Ucp.UCP_AM_HANDLER_PARAM_FIELD_ID | Ucp.UCP_AM_HANDLER_PARAM_FIELD_FLAGS | Ucp.UCP_AM_HANDLER_PARAM_FIELD_CB);
+                    Ucp.UCP_AM_HANDLER_PARAM_FIELD_ID
+                            | Ucp.UCP_AM_HANDLER_PARAM_FIELD_FLAGS
+                            | Ucp.UCP_AM_HANDLER_PARAM_FIELD_CB);
             Native.setInteger(params + Ucp.HANDLER_ID, HANDLER_ID);
             Native.setInteger(params + Ucp.HANDLER_FLAGS, Ucp.UCP_AM_FLAG_WHOLE_MSG);
             Native.setWord(params + Ucp.HANDLER_CB, upcall("onActiveMessage", 5));
@@ -86,7 +88,9 @@ final class UcxPort implements Port {
         FunctionDescriptor signature = Native.signature(words);
         try {
             MethodHandle target = MethodHandles.lookup().bind(this, method, signature.toMethodType());
-            return Linker.nativeLinker().upcallStub(target, signature, worker.arena).address();
+            return Linker.nativeLinker()
+                    .upcallStub(target, signature, worker.arena)
+                    .address();
         } catch (ReflectiveOperationException e) {
             throw new IOException(e);
         }
@@ -130,8 +134,12 @@ final class UcxPort implements Port {
             long params = arena.allocate(Ucp.STRUCT_BYTES, Long.BYTES).address();
             Native.setWord(
                     params,
-                    Ucp.UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | Ucp.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE | Ucp.UCP_EP_PARAM_FIELD_ERR_HANDLER);
-            Native.setWord(params + Ucp.EP_ADDRESS, arena.allocateFrom(ValueLayout.JAVA_BYTE, address).address());
+                    Ucp.UCP_EP_PARAM_FIELD_REMOTE_ADDRESS
+                            | Ucp.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE
+                            | Ucp.UCP_EP_PARAM_FIELD_ERR_HANDLER);
+            Native.setWord(
+                    params + Ucp.EP_ADDRESS,
+                    arena.allocateFrom(ValueLayout.JAVA_BYTE, address).address());
             // In the default mode UCX aborts the process when a peer dies.
             Native.setInteger(params + Ucp.EP_ERR_MODE, Ucp.UCP_ERR_HANDLING_MODE_PEER);
             Native.setWord(params + Ucp.EP_ERR_HANDLER_CB, errorHandler);

@@ -4,14 +4,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.Fabric;
@@ -37,7 +35,6 @@ public final class NativeFabric implements Fabric {
 
     private final Port.Opener opener;
     private final ReentrantLock opening = new ReentrantLock();
-    private final Consumer<SelectionKey> hear = key -> ((PortChannel) key.attachment()).hearBell();
     private Station[] stations = new Station[0];
 
     /** Makes a fabric that has no port yet. */
@@ -130,7 +127,6 @@ public final class NativeFabric implements Fabric {
         boolean busy = hearBells();
         for (Station station : stations) {
             station.announceNap();
-            station.progress();
             busy |= station.unsettled;
         }
         return busy ? 0 : NAP_NS;
@@ -149,7 +145,7 @@ public final class NativeFabric implements Fabric {
     /** Empties the sockets that are readable, and lets go of the closed ones. */
     boolean hearBells() {
         try {
-            return selector.selectNow(hear) > 0;
+            return selector.selectNow(key -> ((PortChannel) key.attachment()).hearBell()) > 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
