@@ -70,8 +70,16 @@ public final class Channel {
         return sequence++ & Integer.MAX_VALUE;
     }
 
+    /** Returns why it is shut, or null. */
+    public @Nullable DeviceException failure() {
+        return failure;
+    }
+
     /** Fails this process's receives, pending and later, and the sends that wait for them. */
-    void shut(DeviceException reason) {
+    synchronized void shut(DeviceException reason) {
+        if (failure != null && failure.kind() == DeviceException.Kind.REVOKED) {
+            return;
+        }
         failure = reason;
         device.revoke(receiveContext, reason);
     }

@@ -1,9 +1,16 @@
 package org.batonmpi.mpi.comm;
 
+import java.util.Map;
+import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.message.Messenger;
+import org.batonmpi.mpi.topology.Grid;
+import org.batonmpi.mpi.topology.Topology;
 import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.DeviceException;
+import org.jspecify.annotations.Nullable;
 
-/** What a communicator is underneath: its groups, and a channel for each kind of traffic. */
+/** What a communicator is underneath: its groups, a channel for each kind of traffic, and what is cached on it. */
 public final class Communicator {
     private final Side local;
     private final Side remote;
@@ -11,17 +18,37 @@ public final class Communicator {
     private final Channel pointToPoint;
     private final Channel collective;
     private final Channel localCollective;
+    private final Channel recovery;
+    private final Channel subgroups;
+    private final Messenger messenger;
+    private final Communicator localView;
+    private final Attributes attributes = new Attributes();
+    private final Team team;
+    private volatile @Nullable Topology topology;
+    private volatile String name = "";
+    private volatile Map<String, String> hints = Map.of();
+    private boolean ended;
 
     /** Makes an intracommunicator if both sides are one object, and otherwise an intercommunicator. */
     public Communicator(ErrorScope errors, Side local, Side remote, int rank) {
+        this(errors, local, remote, rank, 0);
+    }
+
+    private Communicator(ErrorScope errors, Side local, Side remote, int rank, int firstLane) {
         Device device = errors.device();
-        int context = local.context(rank);
+        int own = local.context(rank);
         this.errors = errors;
         this.local = local;
         this.remote = remote;
-        this.pointToPoint = new Channel(device, remote, rank, context, 0);
-        this.collective = new Channel(device, remote, rank, context, 1);
-        this.localCollective = local == remote ? collective : new Channel(device, local, rank, context, 2);
+        pointToPoint = new Channel(device, remote, rank, own, firstLane + Contexts.POINT_TO_POINT);
+        collective = new Channel(device, remote, rank, own, firstLane + Contexts.COLLECTIVE);
+        recovery = new Channel(device, local, rank, own, firstLane + Contexts.RECOVERY);
+        subgroups = new Channel(device, remote, rank, own, Contexts.SUBGROUPS);
+        messenger = new Messenger(pointToPoint);
+        localCollective =
+                local == remote ? collective : new Channel(device, local, rank, own, Contexts.LOCAL_COLLECTIVE);
+        team = new Team(this);
+        localView = local == remote ? this : new Communicator(errors, local, local, rank, Contexts.LOCAL_VIEW);
     }
 
     public Device device() {
@@ -66,5 +93,85 @@ public final class Communicator {
     /** Returns the channel of collectives within the local group. */
     public Channel localCollective() {
         return localCollective;
+    }
+
+    /** Returns the channel that neither a death nor a revocation shuts. */
+    Channel recovery() {
+        return recovery;
+    }
+
+    /** Returns the channel of calls that only some members make. */
+    Channel subgroups() {
+        return subgroups;
+    }
+
+    /** Returns an intracommunicator of the local group, for making new communicators. */
+    Communicator localView() {
+        return localView;
+    }
+
+    /** Returns the first of the contexts that this process receives on. */
+    int context() {
+        return local.context(rank());
+    }
+
+    public Messenger messenger() {
+        return messenger;
+    }
+
+    public Team team() {
+        return team;
+    }
+
+    public @Nullable Topology topology() {
+        return topology;
+    }
+
+    public void setTopology(Topology topology) {
+        this.topology = topology;
+        team.setNeighbours(topology.sources(rank()), topology.destinations(rank()), topology instanceof Grid);
+    }
+
+    public Attributes attributes() {
+        return attributes;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void setName(String name) {
+        this.name = name;
+    }
+
+    public Map<String, String> hints() {
+        return hints;
+    }
+
+    public void setHints(Map<String, String> hints) {
+        this.hints = hints;
+    }
+
+    /** Tells whether it has been freed, or its session closed. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    void end() {
+        ended = true;
+        team.close();
+
+        if (localView != this) {
+            localView.end();
+        }
+    }
+
+    /** Fails every collective, pending or later. */
+    void shutCollectives(DeviceException reason) {
+        collective.shut(reason);
+        if (localView != this) {
+            localCollective.shut(reason);
+            localView.shutCollectives(reason);
+        }
     }
 }

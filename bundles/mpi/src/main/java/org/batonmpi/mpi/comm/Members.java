@@ -70,6 +70,17 @@ public final class Members {
         return new Members(selected, null);
     }
 
+    /** Returns the members that are not of the given job, which is this process's. */
+    List<Peer> outside(String job) {
+        List<Peer> found = new ArrayList<>();
+        for (int rank = 0; world == null && rank < peers.length; rank++) {
+            if (!get(rank).id().job().equals(job)) {
+                found.add(get(rank));
+            }
+        }
+        return found;
+    }
+
     /** Returns a modifiable copy. */
     public List<Peer> toList() {
         List<Peer> list = new ArrayList<>(peers.length);

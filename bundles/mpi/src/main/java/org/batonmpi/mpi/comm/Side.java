@@ -6,6 +6,16 @@ package org.batonmpi.mpi.comm;
  * @param contexts one for each member, or a single one that all share
  */
 public record Side(Members members, int[] contexts) {
+    /** Makes one that keeps a single context if all are the same, as they are while ranks keep in step. */
+    public static Side of(Members members, int[] contexts) {
+        for (int context : contexts) {
+            if (context != contexts[0]) {
+                return new Side(members, contexts);
+            }
+        }
+        return new Side(members, new int[] {contexts[0]});
+    }
+
     public int size() {
         return members.size();
     }

@@ -1,0 +1,194 @@
+package mpi;
+
+import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.comm.Groups;
+import org.batonmpi.mpi.comm.Members;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.spi.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/** An ordered set of processes. No call here communicates. */
+public final class Group implements Freeable {
+    private volatile @Nullable Members members;
+
+    Group(@Nullable Members members) {
+        this.members = members;
+    }
+
+    Members members() {
+        Members own = members;
+        if (own == null) {
+            throw new MPIException(ErrorClass.GROUP, "the group is null, or has been freed");
+        }
+        return own;
+    }
+
+    /** Returns the number of members. */
+    public int getSize() {
+        try {
+            return Size();
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns this process's rank, or {@code MPI.UNDEFINED} if it is not a member. */
+    public int getRank() {
+        try {
+            return Rank();
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    @Override
+    public void free() {
+        if (this != MPI.GROUP_EMPTY) {
+            members = null;
+        }
+    }
+
+    /** Tells whether it has been freed. */
+    public boolean isNull() {
+        return members == null;
+    }
+
+    /** Returns the ranks in the second group of some members of the first; {@code MPI.UNDEFINED} for those it lacks. */
+    public static int[] translateRanks(Group group1, int[] ranks1, Group group2) {
+        try {
+            return Translate_ranks(group1, ranks1, group2);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns {@code MPI.IDENT}, {@code MPI.SIMILAR} if only the order differs, or {@code MPI.UNEQUAL}. */
+    public static int compare(Group group1, Group group2) {
+        try {
+            return Compare(group1, group2);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns the first group, followed by the other members of the second. */
+    public static Group union(Group group1, Group group2) {
+        try {
+            return Union(group1, group2);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns the members of the first group that are in the second. */
+    public static Group intersection(Group group1, Group group2) {
+        try {
+            return Intersection(group1, group2);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns the members of the first group that are not in the second. */
+    public static Group difference(Group group1, Group group2) {
+        try {
+            return Difference(group1, group2);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns the members with these ranks, in this order. */
+    public Group incl(int[] ranks) {
+        try {
+            return Incl(ranks);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Returns all members but those with these ranks. */
+    public Group excl(int[] ranks) {
+        try {
+            return Excl(ranks);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Does {@link #incl} for ranges, each a first rank, a last rank and a stride. */
+    public Group rangeIncl(int[][] ranges) {
+        try {
+            return Range_incl(ranges);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** Does {@link #excl} for ranges, each a first rank, a last rank and a stride. */
+    public Group rangeExcl(int[][] ranges) {
+        try {
+            return Range_excl(ranges);
+        } catch (RuntimeException e) {
+            throw MPI.raise(e);
+        }
+    }
+
+    /** The mpiJava form of {@link #getSize}. */
+    public int Size() {
+        return members().size();
+    }
+
+    /** The mpiJava form of {@link #getRank}. */
+    public int Rank() {
+        Device device = Lifecycle.current().device();
+        int rank = members().rankOf(device.peer(device.job().rank()));
+        return rank < 0 ? Constants.UNDEFINED : rank;
+    }
+
+    /** The mpiJava form of {@link #translateRanks}. */
+    public static int[] Translate_ranks(Group group1, int[] ranks1, Group group2) {
+        return Groups.translate(group1.members(), ranks1, group2.members());
+    }
+
+    /** The mpiJava form of {@link #compare}. */
+    public static int Compare(Group group1, Group group2) {
+        return Groups.compare(group1.members(), group2.members());
+    }
+
+    /** The mpiJava form of {@link #union}. */
+    public static Group Union(Group group1, Group group2) {
+        return new Group(Groups.union(group1.members(), group2.members()));
+    }
+
+    /** The mpiJava form of {@link #intersection}. */
+    public static Group Intersection(Group group1, Group group2) {
+        return new Group(Groups.intersection(group1.members(), group2.members()));
+    }
+
+    /** The mpiJava form of {@link #difference}. */
+    public static Group Difference(Group group1, Group group2) {
+        return new Group(Groups.difference(group1.members(), group2.members()));
+    }
+
+    /** The mpiJava form of {@link #incl}. */
+    public Group Incl(int[] ranks) {
+        return new Group(Groups.include(members(), ranks));
+    }
+
+    /** The mpiJava form of {@link #excl}. */
+    public Group Excl(int[] ranks) {
+        return new Group(Groups.exclude(members(), ranks));
+    }
+
+    /** The mpiJava form of {@link #rangeIncl}. */
+    public Group Range_incl(int[][] ranges) {
+        return Incl(Groups.expand(members(), ranges));
+    }
+
+    /** The mpiJava form of {@link #rangeExcl}. */
+    public Group Range_excl(int[][] ranges) {
+        return Excl(Groups.expand(members(), ranges));
+    }
+}

@@ -1,0 +1,88 @@
+package mpi;
+
+import java.nio.Buffer;
+import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+import org.jspecify.annotations.Nullable;
+
+/** A message that a probe has set aside, so that no other thread's receive can take it. */
+public final class Message {
+    private @Nullable Claim claim;
+
+    private record Claim(Communicator communicator, Operation probe) {}
+
+    /** Makes a null message. */
+    public Message() {}
+
+    /** Tells whether it holds no message. */
+    public boolean isNull() {
+        return claim == null;
+    }
+
+    /** Tells whether it came from probing {@code MPI.PROC_NULL}. */
+    public boolean isNoProc() {
+        return claim != null && Operations.source(claim.probe()) == Constants.PROC_NULL;
+    }
+
+    /** Waits for a matching message and sets it aside. */
+    public Status mProbe(int source, int tag, Comm comm) {
+        try {
+            Claim next = new Claim(comm.core(), new Operation());
+            next.communicator().messenger().probe(next.probe(), source, tag, true);
+            return hold(next);
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    /** Does {@link #mProbe}, or returns null if no such message is there. */
+    public @Nullable Status imProbe(int source, int tag, Comm comm) {
+        try {
+            Claim next = new Claim(comm.core(), new Operation());
+            return next.communicator().messenger().tryProbe(next.probe(), source, tag, true) ? hold(next) : null;
+        } catch (RuntimeException e) {
+            throw comm.raise(e);
+        }
+    }
+
+    private Status hold(Claim next) {
+        claim = next;
+        return Status.of(next.probe(), 0);
+    }
+
+    /** Receives it, and becomes null. */
+    public Status mRecv(@Nullable Object buf, int count, Datatype type) {
+        return imRecv(buf, count, type).waitStatus();
+    }
+
+    /** Does {@link #mRecv(Object, int, Datatype)} with a count that may exceed an int. */
+    public Status mRecv(@Nullable Object buf, long count, Datatype type) {
+        return imRecv(buf, count, type).waitStatus();
+    }
+
+    /** Starts to receive it, and becomes null. */
+    public Request imRecv(@Nullable Object buf, long count, Datatype type) {
+        Claim held = claim;
+        if (held == null) {
+            throw MPI.raise(new MPIException(ErrorClass.REQUEST, "the message is null: probe first"));
+        }
+        try {
+            Request request = new Request(held.communicator().errors());
+            request.finishWith(held.communicator()
+                    .messenger()
+                    .startClaimed(request, held.probe(), buf, count, Datatype.use(type)));
+            claim = null;
+            return request;
+        } catch (RuntimeException e) {
+            throw held.communicator().errors().raise(e);
+        }
+    }
+
+    /** The same, with Open MPI's exact signature. */
+    public Request imRecv(@Nullable Buffer buf, int count, Datatype type) {
+        return imRecv(buf, (long) count, type);
+    }
+}

@@ -1,0 +1,131 @@
+package org.batonmpi.mpi.comm;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import mpi.MPIException;
+import org.batonmpi.mpi.error.Checks;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.spi.device.ControlPlane;
+import org.batonmpi.spi.device.Peer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins two groups in an intercommunicator, through their leaders. The leaders swap three frames:
+ *
+ * <ol>
+ *   <li>the name of the job that the whole group is of, or nothing if it is of several;
+ *   <li>for each member its context, then its rank if both named one job, or else the length and bytes of its
+ *       description;
+ *   <li>nothing, once the whole group knows the other, so that no process is called by one that it has not heard of.
+ * </ol>
+ */
+public final class Bridge {
+    /** The leaders' conversation. */
+    public interface Talk extends Closeable {
+        /** Sends a frame and returns the one that the other leader sent. */
+        byte[] swap(byte[] frame) throws IOException;
+
+        @Override
+        default void close() {}
+    }
+
+    /** Finds the other leader. Only the leader calls it. */
+    public interface Opener {
+        Talk open() throws IOException;
+    }
+
+    private final Registry registry;
+    private final Communicator group;
+    private final ControlPlane control;
+    private final int leader;
+    private final int errorClass;
+    private final List<Peer> resolved = new ArrayList<>();
+    private @Nullable Talk talk;
+
+    Bridge(Registry registry, Communicator group, int leader, int errorClass) {
+        this.registry = registry;
+        this.group = group;
+        this.control = group.device().control();
+        this.leader = leader;
+        this.errorClass = errorClass;
+    }
+
+    Communicator build(int context, Opener opener) {
+        try {
+            Side local = Side.of(group.local().members(), Exchange.allGather(group, context));
+            Side remote = decode(Exchange.atRoot(group, leader, errorClass, () -> introduce(local, opener)));
+            if (Groups.intersection(local.members(), remote.members()).size() > 0) {
+                throw new MPIException(ErrorClass.GROUP, "the two groups of an intercommunicator must not overlap");
+            }
+            Exchange.allGather(group, 0);
+            Exchange.atRoot(
+                    group,
+                    leader,
+                    errorClass,
+                    () -> Objects.requireNonNull(talk).swap(new byte[0]));
+            return registry.add(group, local, remote, group.rank());
+        } catch (IOException e) {
+            throw new MPIException(errorClass, "cannot make sense of the other group: " + e, e);
+        } finally {
+            // The communicator, if there is one, holds them now.
+            for (Peer peer : resolved) {
+                control.release(peer, null);
+            }
+            if (talk != null) {
+                talk.close();
+            }
+        }
+    }
+
+    private byte[] introduce(Side local, Opener opener) throws IOException {
+        talk = opener.open();
+        String job = local.members().outside(registry.job()).isEmpty() ? registry.job() : "";
+        byte[] name = job.getBytes(StandardCharsets.UTF_8);
+        boolean oneJob = Arrays.equals(talk.swap(name), name) && name.length > 0;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeBoolean(oneJob);
+        for (int rank = 0; rank < local.size(); rank++) {
+            Peer peer = local.members().get(rank);
+            out.writeInt(local.context(rank));
+            if (oneJob) {
+                out.writeInt(peer.id().rank());
+            } else {
+                byte[] description = control.describe(peer);
+                out.writeInt(description.length);
+                out.write(description);
+            }
+        }
+        return talk.swap(bytes.toByteArray());
+    }
+
+    private Side decode(byte[] frame) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(frame));
+        boolean oneJob = in.readBoolean();
+        List<Peer> peers = new ArrayList<>();
+        IntStream.Builder contexts = IntStream.builder();
+        do {
+            contexts.add(in.readInt());
+            int number = in.readInt();
+            if (oneJob) {
+                peers.add(group.device()
+                        .peer(Checks.rank(
+                                "a member", number, group.device().job().size())));
+            } else {
+                resolved.add(control.resolve(in.readNBytes(number)));
+                peers.add(resolved.getLast());
+            }
+        } while (in.available() > 0);
+        return Side.of(Members.of(peers), contexts.build().toArray());
+    }
+}

@@ -1,0 +1,71 @@
+package org.batonmpi.mpi.comm;
+
+import java.lang.foreign.MemorySegment;
+import org.batonmpi.mpi.error.Checks;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+
+/** Messages of any length between single ranks, outside the program's own traffic. */
+public final class Mail {
+    private final Channel channel;
+    private final int tag;
+
+    Mail(Channel channel, int tag) {
+        this.channel = channel;
+        this.tag = tag;
+    }
+
+    /** Returns how the leader of a group talks to a rank of a communicator that both are in. */
+    public static Bridge.Talk between(Communicator shared, int rank, int tag) {
+        Checks.rank("the remote leader", rank, shared.remote().size());
+        Checks.tag(tag);
+        Mail mail = new Mail(shared.subgroups(), tag);
+        return frame -> mail.swap(rank, frame);
+    }
+
+    /** Sends to a rank and receives from it, in either order. */
+    byte[] swap(int rank, byte[] frame) {
+        Operation sent = start(rank, frame);
+        byte[] answer = receive(rank);
+        finish(sent);
+        return answer;
+    }
+
+    void send(int rank, byte[] frame) {
+        finish(start(rank, frame));
+    }
+
+    byte[] receive(int rank) {
+        Operation probe = new Operation();
+        channel.device().startProbe(probe, channel.peer(rank), channel.receiveContext(), rank, tag, true);
+        finish(probe);
+        byte[] frame = new byte[Math.toIntExact(Operations.length(probe))];
+        Operation received = new Operation();
+        channel.device().startClaimed(received, probe, Data.of(MemorySegment.ofArray(frame)), 0, frame.length);
+        finish(received);
+        return frame;
+    }
+
+    private Operation start(int rank, byte[] frame) {
+        Operation sent = new Operation();
+        Data data = Data.of(MemorySegment.ofArray(frame));
+        channel.device()
+                .startSend(
+                        sent,
+                        channel.peer(rank),
+                        channel.sendContext(rank),
+                        channel.rank(),
+                        tag,
+                        data,
+                        0,
+                        frame.length,
+                        false);
+        return sent;
+    }
+
+    private void finish(Operation operation) {
+        channel.device().await(operation);
+        Checks.succeeded(operation);
+    }
+}

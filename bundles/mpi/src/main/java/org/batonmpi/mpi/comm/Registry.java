@@ -1,0 +1,184 @@
+package org.batonmpi.mpi.comm;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import mpi.MPIException;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.device.Peer;
+import org.jspecify.annotations.Nullable;
+
+/** The communicators of a session: their contexts, the processes of other jobs that they hold, and their deaths. */
+public final class Registry {
+    private final Device device;
+    private final String job;
+    private final Contexts contexts;
+    private final Revocations revocations;
+    private final Map<Integer, Communicator> live = new HashMap<>();
+    private final Set<Integer> revokedEarly = new HashSet<>();
+    private final List<Peer> dead = new ArrayList<>();
+    private final Communicator world;
+    private final Communicator self;
+
+    public Registry(ErrorScope errors) {
+        device = errors.device();
+        int rank = device.job().rank();
+        job = device.peer(rank).id().job();
+        Callbacks callbacks = new Callbacks();
+        contexts = new Contexts(Contexts.LAST, callbacks);
+        revocations = new Revocations(device, this);
+        Side all = new Side(Members.world(device), new int[] {Contexts.WORLD});
+        Side alone = new Side(Members.of(List.of(device.peer(rank))), new int[] {Contexts.SELF});
+        world = new Communicator(errors, all, all, rank);
+        self = new Communicator(errors.derive(errors.handler()), alone, alone, 0);
+        world.setName("MPI_COMM_WORLD");
+        self.setName("MPI_COMM_SELF");
+        live.put(Contexts.WORLD, world);
+        live.put(Contexts.SELF, self);
+        device.onFailure(callbacks);
+        revocations.listen();
+    }
+
+    public Communicator world() {
+        return world;
+    }
+
+    public Communicator self() {
+        return self;
+    }
+
+    /** Returns the name that this job's processes share. */
+    String job() {
+        return job;
+    }
+
+    /** Takes the contexts for a communicator to come. Pass them on to {@link #add}, or to {@link #release}. */
+    int reserve() {
+        return contexts.take();
+    }
+
+    synchronized void release(int context) {
+        revokedEarly.remove(context);
+        contexts.release(context);
+    }
+
+    /** Makes a communicator that inherits its parent's error handler. */
+    Communicator add(Communicator parent, Side local, Side remote, int rank) {
+        Communicator made =
+                new Communicator(parent.errors().derive(parent.errors().handler()), local, remote, rank);
+        for (Peer peer : foreigners(made)) {
+            device.control().hold(peer);
+        }
+        boolean revoked;
+        List<Peer> deadAlready;
+        synchronized (this) {
+            live.put(made.context(), made);
+            revoked = revokedEarly.remove(made.context());
+            deadAlready = new ArrayList<>(dead);
+        }
+        for (Peer peer : deadAlready) {
+            mourn(made, peer);
+        }
+        if (revoked) {
+            revoke(made);
+        }
+        return made;
+    }
+
+    public void free(Communicator communicator) {
+        if (communicator == world || communicator == self) {
+            throw new MPIException(ErrorClass.COMM, "COMM_WORLD and COMM_SELF cannot be freed");
+        }
+        synchronized (this) {
+            if (!live.remove(communicator.context(), communicator)) {
+                return;
+            }
+            release(communicator.context());
+        }
+        communicator.end();
+        for (Peer peer : foreigners(communicator)) {
+            device.control().release(peer, null);
+        }
+    }
+
+    /** Shuts a communicator here, and tells its other members. */
+    public void revoke(Communicator communicator) {
+        revocations.revoke(communicator, true);
+    }
+
+    /** Returns the communicator that a revocation names, or remembers it for one that is still being made. */
+    synchronized @Nullable Communicator findRevoked(int context) {
+        Communicator found = live.get(context);
+        if (found == null && contexts.isTaken(context)) {
+            revokedEarly.add(context);
+        }
+        return found;
+    }
+
+    /** Says what a context is used for. */
+    public synchronized String describe(int context) {
+        int lane = context % Contexts.LANES;
+        int block = context - lane;
+        if (block == Contexts.NOTICES) {
+            return "(internal)";
+        }
+        Communicator owner = live.get(block);
+        String name = owner == null || owner.name().isEmpty() ? "communicator " + block / Contexts.LANES : owner.name();
+        return lane == Contexts.POINT_TO_POINT ? name : name + " (collective)";
+    }
+
+    public synchronized void close() {
+        for (Communicator communicator : live.values()) {
+            communicator.end();
+        }
+        live.clear();
+    }
+
+    private List<Peer> foreigners(Communicator communicator) {
+        List<Peer> found = communicator.local().members().outside(job);
+        if (communicator.isInter()) {
+            found.addAll(communicator.remote().members().outside(job));
+        }
+        return found;
+    }
+
+    private static void mourn(Communicator communicator, Peer peer) {
+        DeviceException reason = Objects.requireNonNull(peer.failure());
+        boolean isTarget = communicator.remote().members().rankOf(peer) >= 0;
+        if (isTarget || communicator.local().members().rankOf(peer) >= 0) {
+            // A collective may involve the dead process through any chain of living ones.
+            communicator.shutCollectives(reason);
+        }
+        if (isTarget) {
+            communicator.messenger().onDeath(reason);
+        }
+    }
+
+    /** One class in place of two lambdas, which would slow the start. */
+    private final class Callbacks implements Consumer<Peer>, Contexts.Recycler {
+        @Override
+        public void accept(Peer peer) {
+            List<Communicator> affected;
+            synchronized (Registry.this) {
+                dead.add(peer);
+                affected = new ArrayList<>(live.values());
+            }
+            for (Communicator communicator : affected) {
+                mourn(communicator, peer);
+            }
+        }
+
+        @Override
+        public void recycle(int context) {
+            device.recycle(context);
+        }
+    }
+}

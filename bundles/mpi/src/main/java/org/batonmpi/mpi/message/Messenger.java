@@ -1,0 +1,300 @@
+package org.batonmpi.mpi.message;
+
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.error.Checks;
+import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+import org.batonmpi.spi.device.Peer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The point-to-point calls of one communicator. It checks every argument before the device sees it. The usual cases are
+ * kept short enough to inline, and anything else goes through a method of its own.
+ */
+public final class Messenger {
+    private final Channel channel;
+    private final Device device;
+    private final int size;
+
+    /** The death of a member, which fails any-source receives until the program acknowledges it. */
+    private volatile @Nullable DeviceException death;
+
+    public Messenger(Channel channel) {
+        this.channel = channel;
+        this.device = channel.device();
+        this.size = channel.size();
+    }
+
+    public void send(@Nullable Object buffer, long offset, long count, Type type, int dest, int tag) {
+        Data data = Buffers.source(buffer, offset, count, type, true);
+        if (isUsual(dest, tag) && !type.isObject()) {
+            long at = Buffers.position(data, offset, type);
+            device.send(
+                    channel.peer(dest), channel.sendContext(dest), channel.rank(), tag, data, at, count * type.size());
+        } else {
+            send(Payload.of(data, offset, count, type, false), dest, tag);
+        }
+    }
+
+    private void send(Payload payload, int dest, int tag) {
+        if (checkDestination(dest, tag)) {
+            device.send(
+                    channel.peer(dest),
+                    channel.sendContext(dest),
+                    channel.rank(),
+                    tag,
+                    payload.data(),
+                    payload.position(),
+                    payload.length());
+        }
+    }
+
+    /** Starts a standard send. */
+    public void startSend(
+            Operation operation, @Nullable Object buffer, long offset, long count, Type type, int dest, int tag) {
+        Data data = Buffers.source(buffer, offset, count, type, false);
+        if (isUsual(dest, tag) && !type.isObject()) {
+            long at = Buffers.position(data, offset, type);
+            device.startSend(
+                    operation,
+                    channel.peer(dest),
+                    channel.sendContext(dest),
+                    channel.rank(),
+                    tag,
+                    data,
+                    at,
+                    count * type.size(),
+                    false);
+        } else {
+            startSend(operation, Payload.of(data, offset, count, type, false), dest, tag, false);
+        }
+    }
+
+    /** Starts a send in any mode. It sends a copy if asked to. */
+    public void startSend(
+            Operation operation,
+            @Nullable Object buffer,
+            long offset,
+            long count,
+            Type type,
+            int dest,
+            int tag,
+            SendMode mode,
+            boolean copies) {
+        Data data = Buffers.source(buffer, offset, count, type, false);
+        Payload payload = Payload.of(data, offset, count, type, copies || mode == SendMode.BUFFERED);
+        if (mode == SendMode.BUFFERED && checkDestination(dest, tag)) {
+            Lifecycle.current().sendBuffer().send(this, payload, dest, tag);
+            endAtOnce(operation);
+        } else {
+            startSend(operation, payload, dest, tag, mode == SendMode.SYNCHRONOUS);
+        }
+    }
+
+    void startSend(Operation operation, Payload payload, int dest, int tag, boolean synchronous) {
+        if (checkDestination(dest, tag)) {
+            device.startSend(
+                    operation,
+                    channel.peer(dest),
+                    channel.sendContext(dest),
+                    channel.rank(),
+                    tag,
+                    payload.data(),
+                    payload.position(),
+                    payload.length(),
+                    synchronous);
+        } else {
+            endAtOnce(operation);
+        }
+    }
+
+    public void receive(
+            Operation operation, @Nullable Object buffer, long offset, long count, Type type, int source, int tag) {
+        Data data = Buffers.sink(buffer, offset, count, type, true);
+        long at = Buffers.position(data, offset, type);
+        long capacity = Buffers.length(data, count, type);
+        if (isUsual(source, tag)) {
+            device.receive(operation, channel.peer(source), channel.receiveContext(), source, tag, data, at, capacity);
+        } else {
+            postUnusual(operation, data, at, capacity, source, tag);
+            device.await(operation);
+        }
+        finish(operation, data);
+    }
+
+    /** Starts a receive. Returns the data if it must be passed to {@link #finish}. */
+    public @Nullable Staged startReceive(
+            Operation operation, @Nullable Object buffer, long offset, long count, Type type, int source, int tag) {
+        Data data = Buffers.sink(buffer, offset, count, type, false);
+        long at = Buffers.position(data, offset, type);
+        long capacity = Buffers.length(data, count, type);
+        if (isUsual(source, tag)) {
+            device.startReceive(
+                    operation, channel.peer(source), channel.receiveContext(), source, tag, data, at, capacity);
+        } else {
+            postUnusual(operation, data, at, capacity, source, tag);
+        }
+        return data instanceof Staged staged ? staged : null;
+    }
+
+    private void postUnusual(Operation operation, Data data, long at, long capacity, int source, int tag) {
+        if (checkSource(source, tag)) {
+            device.startReceive(operation, from(source), channel.receiveContext(), source, tag, data, at, capacity);
+            failIfBereaved(source);
+        } else {
+            endAtOnce(operation);
+        }
+    }
+
+    /** Ends a receive that is done, in the program's own thread: moves staged data into place, and throws a failure. */
+    public static void finish(Operation operation, @Nullable Data data) {
+        DeviceException failure = Operations.failure(operation);
+        if (data instanceof Staged staged
+                && !Operations.isCancelled(operation)
+                && (failure == null || failure.kind() == DeviceException.Kind.TRUNCATED)) {
+            staged.finish(Operations.length(operation));
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /** Sends and receives at once. If both use the same place in one buffer, it sends a copy. */
+    public void exchange(
+            Operation receive,
+            @Nullable Object sendBuffer,
+            long sendOffset,
+            long sendCount,
+            Type sendType,
+            int dest,
+            int sendTag,
+            @Nullable Object buffer,
+            long offset,
+            long count,
+            Type type,
+            int source,
+            int tag) {
+        checkDestination(dest, sendTag);
+        Data data = Buffers.source(sendBuffer, sendOffset, sendCount, sendType, true);
+        Payload payload =
+                Payload.of(data, sendOffset, sendCount, sendType, sendBuffer == buffer && sendOffset == offset);
+        Staged staged = startReceive(receive, buffer, offset, count, type, source, tag);
+        try {
+            send(payload, dest, sendTag);
+        } catch (RuntimeException e) {
+            // The receive must not write to the buffer after this call has thrown.
+            device.cancel(receive);
+            device.await(receive);
+            throw e;
+        }
+        device.await(receive);
+        finish(receive, staged);
+    }
+
+    /** Waits for a message. */
+    public void probe(Operation operation, int source, int tag, boolean claim) {
+        if (checkSource(source, tag)) {
+            device.startProbe(operation, from(source), channel.receiveContext(), source, tag, claim);
+            failIfBereaved(source);
+            device.await(operation);
+            Checks.succeeded(operation);
+        } else {
+            endAtOnce(operation);
+        }
+    }
+
+    /** Tells whether a message is there. */
+    public boolean tryProbe(Operation operation, int source, int tag, boolean claim) {
+        if (!checkSource(source, tag)) {
+            endAtOnce(operation);
+            return true;
+        }
+        if (device.tryProbe(operation, from(source), channel.receiveContext(), source, tag, claim)) {
+            Checks.succeeded(operation);
+            return true;
+        }
+        DeviceException reason = death;
+        if (reason != null && source == Device.ANY) {
+            throw reason;
+        }
+        return false;
+    }
+
+    /** Starts to receive the message that a probe claimed. Returns the data if it must be passed to {@link #finish}. */
+    public @Nullable Staged startClaimed(
+            Operation operation, Operation probe, @Nullable Object buffer, long count, Type type) {
+        Data data = Buffers.sink(buffer, 0, count, type, false);
+        if (Operations.source(probe) == Constants.PROC_NULL) {
+            endAtOnce(operation);
+        } else {
+            device.startClaimed(
+                    operation, probe, data, Buffers.position(data, 0, type), Buffers.length(data, count, type));
+        }
+        return data instanceof Staged staged ? staged : null;
+    }
+
+    /** Fails the any-source receives, since the dead member may be the one that they wait for. */
+    public void onDeath(DeviceException reason) {
+        death = reason;
+        device.failWildcards(channel.receiveContext(), reason);
+    }
+
+    public void acknowledgeDeaths() {
+        death = null;
+    }
+
+    /** Comes after posting, so that a death at the same moment is seen either here or by {@link #onDeath}. */
+    private void failIfBereaved(int source) {
+        DeviceException reason = death;
+        if (reason != null && source == Device.ANY) {
+            device.failWildcards(channel.receiveContext(), reason);
+        }
+    }
+
+    private boolean isUsual(int rank, int tag) {
+        return (rank | tag) >= 0 && rank < size && channel.failure() == null;
+    }
+
+    /** Returns false for {@code PROC_NULL}. */
+    public boolean checkDestination(int dest, int tag) {
+        return check("the destination", dest, false, tag, false);
+    }
+
+    /** Returns false for {@code PROC_NULL}. */
+    public boolean checkSource(int source, int tag) {
+        return check("the source", source, source == Device.ANY, tag, tag == Device.ANY);
+    }
+
+    private boolean check(String role, int rank, boolean anyRank, int tag, boolean anyTag) {
+        if (!anyTag) {
+            Checks.tag(tag);
+        }
+        if (!anyRank && rank != Constants.PROC_NULL) {
+            Checks.rank(role, rank, size);
+        }
+        DeviceException revoked = channel.failure();
+        if (revoked != null) {
+            throw revoked;
+        }
+        return rank != Constants.PROC_NULL;
+    }
+
+    private @Nullable Peer from(int source) {
+        return source == Device.ANY ? null : channel.peer(source);
+    }
+
+    private static void endAtOnce(Operation operation) {
+        Operations.begin(operation);
+        Operations.setOwner(operation, null, 0);
+        Operations.setResult(operation, Constants.PROC_NULL, Device.ANY, 0);
+        Operations.end(operation);
+    }
+}

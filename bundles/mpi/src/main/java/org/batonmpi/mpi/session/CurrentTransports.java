@@ -1,0 +1,75 @@
+package org.batonmpi.mpi.session;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import mpi.MPIException;
+import org.batonmpi.Transports;
+import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.error.Checks;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.spi.netmod.NetModInfo;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.annotations.Component;
+
+/** The routes of whichever session is open. */
+@Component(service = Transports.class)
+public final class CurrentTransports implements Transports {
+    public CurrentTransports() {}
+
+    @Override
+    public void use(String netmod) {
+        try {
+            Lifecycle.current().device().routes().use(Objects.requireNonNull(netmod, "the netmod is null"));
+        } catch (RuntimeException e) {
+            throw ErrorClass.translate(e);
+        }
+    }
+
+    @Override
+    public String routeTo(int worldRank) {
+        Communicator world = Lifecycle.current().world();
+        Checks.rank("the rank", worldRank, world.size());
+        try {
+            return world.device().routes().routeTo(world.pointToPoint().peer(worldRank));
+        } catch (DeviceException e) {
+            throw ErrorClass.translate(e);
+        }
+    }
+
+    @Override
+    public List<String> available() {
+        return Lifecycle.current().device().routes().netmods();
+    }
+
+    @Override
+    public String preferred() {
+        return Lifecycle.current().device().routes().preferred();
+    }
+
+    @Override
+    public Map<String, NetModInfo> describe() {
+        OpenSession session = Lifecycle.currentOrNull();
+        BundleContext context = Host.context();
+        Map<String, NetModInfo> found = new TreeMap<>();
+        try {
+            Settings settings = session != null ? session.device().settings() : Settings.ofProcess();
+            for (ServiceReference<NetMod> reference : context.getServiceReferences(NetMod.class, null)) {
+                NetMod netmod = context.getService(reference);
+                if (netmod != null) {
+                    found.put(netmod.name(), netmod.describe(settings));
+                    context.ungetService(reference);
+                }
+            }
+        } catch (InvalidSyntaxException | IllegalArgumentException e) {
+            throw new MPIException(ErrorClass.ARG, String.valueOf(e.getMessage()), e);
+        }
+        return found;
+    }
+}

@@ -1,0 +1,82 @@
+package org.batonmpi.mpi.session;
+
+import mpi.MPIException;
+import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.process.Job;
+import org.batonmpi.spi.process.ProcessManager;
+
+/** Ends the job when a rank aborts or fails, but never a process that belongs to a host. */
+public final class Termination implements ErrorScope.Terminator {
+    private final ProcessManager launcher;
+    private final int rank;
+    private final boolean ownsProcess;
+    private final boolean launched;
+
+    Termination(Device device, boolean ownsProcess) {
+        this.launcher = device.processManager();
+        this.rank = device.job().rank();
+        this.ownsProcess = ownsProcess;
+        this.launched = !device.job().launcher().equals(Job.NO_LAUNCHER);
+    }
+
+    /** Makes an uncaught exception in this thread end the job, which other threads would otherwise keep alive. */
+    void guardMainThread() {
+        if (ownsProcess && launched) {
+            Thread main = Thread.currentThread();
+            main.setUncaughtExceptionHandler(new Guard(main.getUncaughtExceptionHandler()));
+        }
+    }
+
+    @Override
+    public void terminate(MPIException reason) {
+        if (ownsProcess && launched) {
+            System.err.print("MPI error in rank " + rank + ": ");
+            reason.printStackTrace(System.err);
+            end(reason.getErrorClass(), "a fatal MPI error: " + reason.getMessage());
+        }
+    }
+
+    /** Ends the job. Where this process must not exit, it throws instead. */
+    public void abort(int code) {
+        String reason = "the program called abort(" + code + ")";
+        end(code, reason);
+        if (!ownsProcess) {
+            throw new MPIException("rank " + rank + " ended the job: " + reason);
+        }
+    }
+
+    private void end(int code, String reason) {
+        // The system keeps eight bits of a status, and a failure must not come out as success.
+        int status = code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
+        System.out.flush();
+        System.err.flush();
+        if (ownsProcess && launched) {
+            Host.removeStorage();
+            launcher.abort(status, reason);
+            // The program's shutdown hooks might wait for ranks that are being killed.
+            Runtime.getRuntime().halt(status);
+        }
+        launcher.abort(status, reason);
+        if (ownsProcess) {
+            System.exit(status);
+        }
+    }
+
+    private final class Guard implements Thread.UncaughtExceptionHandler {
+        private final Thread.UncaughtExceptionHandler previous;
+
+        Guard(Thread.UncaughtExceptionHandler previous) {
+            this.previous = previous;
+        }
+
+        @Override
+        public void uncaughtException(Thread thread, Throwable failure) {
+            try {
+                previous.uncaughtException(thread, failure);
+            } finally {
+                end(1, "uncaught " + failure);
+            }
+        }
+    }
+}
