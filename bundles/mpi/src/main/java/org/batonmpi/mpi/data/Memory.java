@@ -16,6 +16,8 @@ import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
 /** All of one buffer of the program, with what has to be known to check a call against it. */
+// A pattern switch would bootstrap method handles on the way to the first message.
+@SuppressWarnings("IfChainToSwitch")
 sealed class Memory extends Data {
     private static final int VIEWS = 16;
 
@@ -68,7 +70,6 @@ sealed class Memory extends Data {
 
     /** Returns null if it is no kind of primitive buffer. */
     static @Nullable Memory wrap(Object buffer) {
-        // A pattern switch would bootstrap method handles on the way to the first message.
         if (buffer instanceof Buffer nio) {
             return wrap(buffer, MemorySegment.ofBuffer(nio.duplicate().clear()), nio.isDirect() ? null : kindOf(nio));
         } else if (buffer instanceof byte[] array) {
@@ -136,10 +137,10 @@ sealed class Memory extends Data {
             known = new Typed[VIEWS];
             views = known;
         }
-        int hash = (System.identityHashCode(type) + Long.hashCode(first)) * 0x9E3779B9 >>> 24;
+        int hash = ((System.identityHashCode(type) + Long.hashCode(first)) * 0x9E3779B9) >>> 24;
         int free = hash % VIEWS;
-        for (int i = VIEWS - 1; i >= 0; i--) {
-            int slot = (hash + VIEWS - 1 - i) % VIEWS;
+        for (int i = 0; i < VIEWS; i++) {
+            int slot = (hash + i) % VIEWS;
             Typed view = known[slot];
             if (view == null) {
                 free = slot;
