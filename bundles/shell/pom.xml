@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>baton-shell</artifactId>
-  <description>Gogo commands</description>
+  <description>Gogo commands, the service behind baton ctl, and descriptions of the settings</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,22 @@
     <dependency>
       <groupId>org.batonmpi</groupId>
       <artifactId>baton-link</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.gogo.runtime</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.gogo.command</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.metatype</artifactId>
+      <version>1.4.1</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

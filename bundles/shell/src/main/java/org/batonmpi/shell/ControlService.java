@@ -1,0 +1,142 @@
+package org.batonmpi.shell;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.apache.felix.service.command.Descriptor;
+import org.apache.felix.service.command.Parameter;
+import org.batonmpi.shell.wire.Conversation;
+import org.batonmpi.shell.wire.JobFile;
+import org.batonmpi.spi.Line;
+import org.batonmpi.spi.device.Device;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Serves {@code baton ctl} and offers the Gogo commands, for as long as a session is open. It is made while a rank
+ * starts, so everything else in this bundle is loaded at the first call.
+ */
+@Component(
+        immediate = true,
+        service = ControlService.class,
+        property = {
+            "osgi.command.scope=baton",
+            "osgi.command.function=status",
+            "osgi.command.function=use",
+            "osgi.command.function=install",
+            "osgi.command.function=dump"
+        })
+public final class ControlService implements Consumer<Line> {
+    private static final String EVERY_RANK = "" + Conversation.ALL_RANKS;
+
+    private final BundleContext context;
+    private final Device device;
+    private final Gogo gogo;
+    private final Semaphore installing = new Semaphore(1);
+    private final Set<Line> callers = ConcurrentHashMap.newKeySet();
+    private final List<Closeable> offers = new ArrayList<>();
+
+    /** Starts to serve, and on rank 0 publishes the job. */
+    @Activate
+    public ControlService(BundleContext context, @Reference Device device) {
+        this.context = context;
+        this.device = device;
+        gogo = new Gogo(context);
+        offers.add(device.control().serve(Conversation.SERVICE, device.control().secret(), this));
+        if (device.job().rank() == 0) {
+            publish();
+        }
+    }
+
+    private void publish() {
+        try {
+            long pid =
+                    Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
+            String program = System.getProperty("sun.java.command", "");
+            String secret = HexFormat.of().formatHex(device.control().secret());
+            offers.add(new JobFile(
+                            device.job().id(),
+                            device.job().size(),
+                            pid,
+                            program,
+                            device.control().address(),
+                            secret)
+                    .publish());
+        } catch (IOException e) {
+            System.getLogger("org.batonmpi.shell")
+                    .log(System.Logger.Level.INFO, "baton ctl will not find this job: " + e);
+        }
+    }
+
+    @Override
+    public void accept(Line line) {
+        callers.add(line);
+        try {
+            new Visit(context, device, gogo, installing, new Conversation(line)).run();
+        } finally {
+            callers.remove(line);
+        }
+    }
+
+    @Deactivate
+    void close() throws IOException {
+        for (Closeable offer : offers) {
+            offer.close();
+        }
+        for (Line line : callers) {
+            line.close();
+        }
+    }
+
+    /** The Gogo command. */
+    @Descriptor("Show the job's routes, providers and counts")
+    public String status(
+            @Descriptor("Only this rank") @Parameter(names = "--rank", absentValue = EVERY_RANK) int rank,
+            @Descriptor("As JSON") @Parameter(names = "--json", presentValue = "true", absentValue = "false")
+                    boolean json,
+            @Descriptor("Draw the traffic for this many seconds") @Parameter(names = "--live", absentValue = "0")
+                    int seconds)
+            throws IOException, InterruptedException {
+        if (seconds <= 0) {
+            return new JobCommands(device).status(rank, json);
+        }
+        new JobCommands(device).live(rank, seconds, System.out::println);
+        return "";
+    }
+
+    /** The Gogo command. */
+    @Descriptor("Move the job's traffic to a netmod")
+    public String use(
+            @Descriptor("Only this rank's routes") @Parameter(names = "--rank", absentValue = EVERY_RANK) int rank,
+            @Descriptor("A netmod, or auto") String netmod)
+            throws IOException {
+        return new JobCommands(device).use(rank, netmod);
+    }
+
+    /** The Gogo command. */
+    @Descriptor("Add or upgrade a netmod on every rank, or on none")
+    public String install(@Descriptor("The bundle's path on this rank's machine") String jar) throws IOException {
+        try (InputStream in = new java.io.FileInputStream(jar)) {
+            return new JobCommands(device).install(in.readNBytes(Line.MAX_FRAME_BYTES + 1));
+        }
+    }
+
+    /** The Gogo command. */
+    @Descriptor("Show queues, VCs, who waits for whom, and deadlocks")
+    public String dump(@Descriptor("Only this rank") @Parameter(names = "--rank", absentValue = EVERY_RANK) int rank)
+            throws InterruptedException {
+        return new JobCommands(device).dump(rank);
+    }
+}

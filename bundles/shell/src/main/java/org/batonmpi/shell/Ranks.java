@@ -1,0 +1,86 @@
+package org.batonmpi.shell;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.batonmpi.shell.report.RankReport;
+import org.batonmpi.shell.wire.Conversation;
+import org.batonmpi.shell.wire.Message;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.device.Device;
+
+/** Conversations with the ranks of this job, this one included. */
+final class Ranks {
+    /** How long a rank may take to describe itself. */
+    private static final Duration REPORT_LIMIT = Duration.ofSeconds(5);
+
+    private static final int AT_ONCE = 32;
+
+    private final Device device;
+
+    Ranks(Device device) {
+        this.device = device;
+    }
+
+    /** Returns the one rank, or all for {@link Conversation#ALL_RANKS}. */
+    List<Integer> chosen(int rank) {
+        return rank == Conversation.ALL_RANKS
+                ? IntStream.range(0, device.job().size()).boxed().toList()
+                : List.of(checked(rank));
+    }
+
+    String addressOf(int rank) throws IOException {
+        return rank == device.job().rank()
+                ? device.control().address()
+                : device.control().addressOf(device.peer(checked(rank)));
+    }
+
+    Conversation call(int rank) throws IOException {
+        return new Conversation(device.control()
+                .dial(addressOf(rank), Conversation.SERVICE, device.control().secret()));
+    }
+
+    /** Returns how long a rank may take over a request that moves routes. */
+    Duration changeLimit() {
+        return device.settings().duration(Setting.ROUTE_TIMEOUT).plusSeconds(30);
+    }
+
+    /** Asks the ranks at about the same time. One that does not answer gets a report that says so. */
+    List<RankReport> reports(List<Integer> ranks, boolean deep) {
+        try (ExecutorService threads = Executors.newFixedThreadPool(
+                AT_ONCE, Thread.ofPlatform().name("baton-ctl-ask").daemon().factory())) {
+            List<CompletableFuture<RankReport>> reports = ranks.stream()
+                    .map(rank -> CompletableFuture.supplyAsync(() -> report(rank, deep), threads))
+                    .toList();
+            return reports.stream().map(CompletableFuture::join).toList();
+        }
+    }
+
+    /** Returns a failure's message, for users. */
+    static String reason(Throwable failure) {
+        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        Throwable cause = failure.getCause();
+        return cause == null || message.contains(reason(cause)) ? message : message + ": " + reason(cause);
+    }
+
+    private RankReport report(int rank, boolean deep) {
+        try (Conversation conversation = call(rank)) {
+            return RankReport.read(conversation.ask(Message.of("report", deep)).answer(REPORT_LIMIT, text -> {}));
+        } catch (IOException e) {
+            return RankReport.silent(rank, reason(e));
+        }
+    }
+
+    private int checked(int rank) {
+        if (rank < 0 || rank >= device.job().size()) {
+            throw new IllegalArgumentException("there is no rank " + rank + ": the job has 0 to "
+                    + (device.job().size() - 1));
+        }
+        return rank;
+    }
+}

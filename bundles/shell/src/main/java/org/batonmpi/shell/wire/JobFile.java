@@ -1,0 +1,108 @@
+package org.batonmpi.shell.wire;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.batonmpi.link.control.ControlAddress;
+import org.batonmpi.link.control.Dialler;
+import org.batonmpi.link.control.Handshake;
+
+/**
+ * What rank 0 tells its owner about a job. The file is owner-only and has no name: rank 0 holds it open, and
+ * {@code ctl} finds it under {@code /proc}. So it goes with the process, however that ends.
+ *
+ * @param pid rank 0's process
+ * @param program rank 0's main class and arguments
+ * @param secret the job's secret, in hexadecimal
+ */
+public record JobFile(String id, int ranks, long pid, String program, String address, String secret) {
+    private static final String PREFIX = "baton-ctl-";
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** Makes the file, which lasts until the result is closed. */
+    public Closeable publish() throws IOException {
+        FileChannel file = FileChannel.open(
+                directory().resolve(PREFIX.concat(HexFormat.of().formatHex(Handshake.randomBytes(8)))),
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        try {
+            file.write(ByteBuffer.wrap(
+                    Message.of(id, ranks, pid, program, address, secret).bytes()));
+            return file;
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** Returns this user's jobs whose rank 0 runs on this machine with the same temporary directory. */
+    public static List<JobFile> running() throws IOException {
+        UserPrincipal user = Files.getOwner(Path.of("/proc/self"));
+        String prefix = directory().toRealPath().resolve(PREFIX).toString();
+        Map<String, JobFile> jobs = new TreeMap<>();
+        for (ProcessHandle process : ProcessHandle.allProcesses().toList()) {
+            for (Path descriptor : descriptors(process)) {
+                read(descriptor, prefix, user).ifPresent(job -> jobs.put(job.id, job));
+            }
+        }
+        return List.copyOf(jobs.values());
+    }
+
+    /** Opens a conversation with rank 0. */
+    public Conversation call() throws IOException {
+        return call(address);
+    }
+
+    /** Opens a conversation with the rank of this job that listens at an address. */
+    public Conversation call(String rankAddress) throws IOException {
+        byte[] key = HexFormat.of().parseHex(secret);
+        return new Conversation(Dialler.dial(ControlAddress.parse(rankAddress), Conversation.SERVICE, key, PATIENCE));
+    }
+
+    @Override
+    public String toString() {
+        return id;
+    }
+
+    private static Path directory() {
+        return Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    private static List<Path> descriptors(ProcessHandle process) {
+        try (Stream<Path> open = Files.list(Path.of("/proc", Long.toString(process.pid()), "fd"))) {
+            return open.toList();
+        } catch (IOException | UncheckedIOException endedOrNotOurs) {
+            return List.of();
+        }
+    }
+
+    private static Optional<JobFile> read(Path descriptor, String prefix, UserPrincipal user) {
+        try {
+            if (!Files.readSymbolicLink(descriptor).toString().startsWith(prefix)
+                    || !Files.getOwner(descriptor).equals(user)
+                    || Files.size(descriptor) == 0) {
+                return Optional.empty();
+            }
+            Message file = Message.parse(Files.readAllBytes(descriptor));
+            return Optional.of(
+                    new JobFile(file.take(), file.takeInt(), file.takeLong(), file.take(), file.take(), file.take()));
+        } catch (IOException closedMeanwhile) {
+            return Optional.empty();
+        }
+    }
+}
