@@ -2,6 +2,8 @@ package org.batonmpi.cli;
 
 import java.util.List;
 import java.util.Set;
+import org.batonmpi.cli.bench.BenchCommand;
+import org.batonmpi.cli.ctl.CtlCommand;
 import org.batonmpi.cli.launch.LaunchException;
 import org.batonmpi.spi.Spelling;
 import picocli.CommandLine;
@@ -16,7 +18,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final int USAGE = 2;
 
-    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, ClasspathCommand.class);
+    private static final List<Class<?>> COMMANDS =
+            List.of(RunCommand.class, ClasspathCommand.class, CtlCommand.class, BenchCommand.class);
 
     @Option(
             names = {"-h", "--help"},

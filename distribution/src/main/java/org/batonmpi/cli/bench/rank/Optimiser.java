@@ -1,0 +1,48 @@
+package org.batonmpi.cli.bench.rank;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Watches the threads of the JVM's optimising compiler, through {@code /proc}. */
+final class Optimiser {
+    private static final long REST_NS = 2_000_000;
+
+    private final List<Path> threads = new ArrayList<>();
+
+    Optimiser() throws IOException {
+        try (DirectoryStream<Path> tasks = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
+            for (Path task : tasks) {
+                if (read(task, "comm").startsWith("C2 Compiler")) {
+                    threads.add(task);
+                }
+            }
+        }
+    }
+
+    /** Sleeps while the compiler has work, so that it gets a core. Returns the processor time that it has had. */
+    long rest(long deadlineNs) {
+        long usedNs = 0;
+        for (Path thread : threads) {
+            while (read(thread, "stat").contains(") R ") && System.nanoTime() < deadlineNs) {
+                LockSupport.parkNanos(REST_NS);
+            }
+            String times = read(thread, "schedstat");
+            usedNs += times.isEmpty() ? 0 : Long.parseLong(times.substring(0, times.indexOf(' ')));
+        }
+        return usedNs;
+    }
+
+    private static String read(Path thread, String file) {
+        try {
+            return Files.readString(thread.resolve(file), StandardCharsets.ISO_8859_1);
+        } catch (IOException threadHasEnded) {
+            return "";
+        }
+    }
+}
