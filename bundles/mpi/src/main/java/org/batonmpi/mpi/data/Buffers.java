@@ -122,6 +122,11 @@ public final class Buffers {
         return type.isContiguous() ? memory : new Typed(memory, type, shift);
     }
 
+    /** Returns what {@link #memory} gave as items of a noncontiguous type, the first of which lies at {@code shift}. */
+    public static Data view(Data memory, long shift, Type type) {
+        return ((Memory) memory).view(type, shift);
+    }
+
     /** Returns the size of a primitive buffer in bytes. */
     public static long capacity(Object buffer) {
         return whole(buffer).bytes;

@@ -117,7 +117,7 @@ public final class SharedBuffers {
     /** Maps the whole of a peer's file until the result is unreachable. Returns null if this process cannot. */
     public static @Nullable Data tryOpen(SharedRegion region) {
         try {
-            return Data.of(SharedFile.open(region, Arena.ofAuto()));
+            return Memory.wrap(SharedFile.open(region, Arena.ofAuto()));
         } catch (IOException e) {
             return null;
         }

@@ -1,0 +1,289 @@
+package org.batonmpi.mpi.rma;
+
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
+import mpi.MPIException;
+import org.batonmpi.mpi.collective.Collectives;
+import org.batonmpi.mpi.collective.Team;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.comm.Members;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+import org.jspecify.annotations.Nullable;
+
+/** The synchronisation calls of a window, and which targets they allow access to. */
+public final class Epochs {
+    private static final int PROC_NULL = -2;
+
+    private final Team team;
+    private final Channel channel;
+    private final Members members;
+    private final Directory directory;
+    private final AtomicInteger locks = new AtomicInteger();
+    private volatile boolean fenced;
+    private volatile boolean lockedAll;
+    private boolean allUnchecked;
+    private int @Nullable [] accessed;
+    private Operation @Nullable [] completions;
+
+    Epochs(Team team, Communicator communicator, Directory directory) {
+        this.team = team;
+        this.channel = communicator.pointToPoint();
+        this.members = communicator.local().members();
+        this.directory = directory;
+    }
+
+    /** Returns a target that may be accessed now. */
+    Target open(int rank) {
+        Target target = directory.target(rank);
+        if (lockedAll) {
+            // Locking at the first access spares a large job from contacting every rank.
+            if (!allUnchecked && !target.isHeld()) {
+                target.acquire(false);
+            }
+        } else if (!fenced && !target.locked && !target.started) {
+            throw misuse("rank " + rank + " is accessed outside any epoch; call fence, start, lock or lockAll first");
+        }
+        return target;
+    }
+
+    public void fence(boolean noSucceed) {
+        checkIdle("fence");
+        try {
+            flushKnown(true);
+        } finally {
+            // The other ranks must get out even if an access of this one was refused.
+            fenced = !noSucceed;
+            Collectives.barrier(team, null);
+        }
+    }
+
+    void checkIdle(String call) {
+        if (lockedAll || locks.get() > 0 || accessed != null) {
+            throw misuse(call + " is called before unlock, unlockAll or complete has ended the epoch");
+        }
+    }
+
+    void checkNotExposed(String call) {
+        if (completions != null) {
+            throw misuse(call + " is called before waitFor has ended the epoch that post began");
+        }
+    }
+
+    public void post(Members group) {
+        checkNotExposed("post");
+        int[] origins = ranksOf(group);
+        Operation[] awaited = new Operation[origins.length];
+        VarHandle.fullFence();
+        for (int i = 0; i < origins.length; i++) {
+            awaited[i] = expect(origins[i], Wire.COMPLETE_TAG);
+            signal(origins[i], Wire.POST_TAG);
+        }
+        completions = awaited;
+    }
+
+    /** Waits until every target has posted. */
+    public void start(Members group) {
+        checkIdle("start");
+        int[] targets = ranksOf(group);
+        for (int rank : targets) {
+            await(expect(rank, Wire.POST_TAG));
+            directory.target(rank).started = true;
+        }
+        fenced = false;
+        accessed = targets;
+    }
+
+    public void complete() {
+        int[] targets = accessed;
+        if (targets == null) {
+            throw misuse("complete is called without start");
+        }
+        accessed = null;
+        try {
+            flushKnown(true);
+        } finally {
+            for (int rank : targets) {
+                directory.target(rank).started = false;
+                signal(rank, Wire.COMPLETE_TAG);
+            }
+        }
+    }
+
+    /** Ends the epoch that {@link #post} began, and returns true, unless it would have to wait and may not. */
+    public boolean endExposure(boolean wait) {
+        Operation[] awaited = completions;
+        if (awaited == null) {
+            throw misuse("waitFor or test is called without post");
+        }
+        channel.device().progress();
+        for (Operation completion : awaited) {
+            if (!wait && !Operations.isDone(completion)) {
+                return false;
+            }
+        }
+        completions = null;
+        for (Operation completion : awaited) {
+            await(completion);
+        }
+        return true;
+    }
+
+    public void lock(int rank, boolean exclusive, boolean unchecked) {
+        if (rank == PROC_NULL) {
+            return;
+        }
+        Target target = directory.target(rank);
+        if (directory.refusesLocks(rank)) {
+            throw misuse("rank " + rank + " made its window with the hint no_locks");
+        }
+        if (target.locked || lockedAll || accessed != null) {
+            throw misuse("rank " + rank + " is locked already, or an epoch that start began is open");
+        }
+        serveOthers(rank);
+        if (!unchecked) {
+            target.acquire(exclusive);
+        }
+        fenced = false;
+        target.locked = true;
+        locks.incrementAndGet();
+    }
+
+    public void unlock(int rank) {
+        if (rank == PROC_NULL) {
+            return;
+        }
+        Target target = directory.target(rank);
+        if (!target.locked) {
+            throw misuse("rank " + rank + " is not locked");
+        }
+        target.locked = false;
+        locks.decrementAndGet();
+        target.release();
+    }
+
+    public void lockAll(boolean unchecked) {
+        checkIdle("lockAll");
+        if (directory.refusesLocks(channel.rank())) {
+            throw misuse("the window was made with the hint no_locks");
+        }
+        if (!unchecked) {
+            // The program may load and store its own memory with no further call.
+            directory.target(channel.rank()).acquire(false);
+        }
+        fenced = false;
+        allUnchecked = unchecked;
+        lockedAll = true;
+    }
+
+    public void unlockAll() {
+        if (!lockedAll) {
+            throw misuse("unlockAll is called without lockAll");
+        }
+        lockedAll = false;
+        RuntimeException first = null;
+        for (int rank = 0; rank < channel.size(); rank++) {
+            Target target = directory.known(rank);
+            try {
+                if (target != null) {
+                    target.release();
+                }
+            } catch (RuntimeException e) {
+                first = first != null ? first : e;
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /** Completes the accesses to one target: at the origin, and with {@code remote} also there. */
+    public void flush(int rank, boolean remote) {
+        if (rank == PROC_NULL) {
+            return;
+        }
+        Target target = directory.target(rank);
+        if (!lockedAll && !target.locked) {
+            throw misuse("a flush needs a lock, and rank " + rank + " is not locked");
+        }
+        if (remote) {
+            target.startFlush();
+        }
+        target.flushLocal();
+        serveOthers(rank);
+    }
+
+    /** Does {@link #flush} for every target. */
+    public void flushAll(boolean remote) {
+        if (!lockedAll && locks.get() == 0) {
+            throw misuse("a flush needs a lock, and no rank is locked");
+        }
+        flushKnown(remote);
+    }
+
+    /** Orders this process's loads and stores against the accesses of others. */
+    public void sync() {
+        VarHandle.fullFence();
+        channel.device().progress();
+    }
+
+    /** A program that polls its own window is waiting for others, whose requests need not wait for the background. */
+    private void serveOthers(int rank) {
+        if (rank == channel.rank()) {
+            channel.device().progress();
+        }
+    }
+
+    void flushKnown(boolean remote) {
+        for (int rank = 0; remote && rank < channel.size(); rank++) {
+            Target target = directory.known(rank);
+            if (target != null) {
+                target.startFlush();
+            }
+        }
+        for (int rank = 0; rank < channel.size(); rank++) {
+            Target target = directory.known(rank);
+            if (target != null) {
+                target.flushLocal();
+            }
+        }
+    }
+
+    private int[] ranksOf(Members group) {
+        int[] ranks = new int[group.size()];
+        for (int i = 0; i < ranks.length; i++) {
+            ranks[i] = members.rankOf(group.get(i));
+            if (ranks[i] < 0) {
+                throw new MPIException(ErrorClass.GROUP, "member " + i + " of the group does not share the window");
+            }
+        }
+        return ranks;
+    }
+
+    private void signal(int rank, int tag) {
+        channel.device().send(channel.peer(rank), channel.sendContext(rank), channel.rank(), tag, Data.EMPTY, 0, 0);
+    }
+
+    private Operation expect(int rank, int tag) {
+        Operation signal = new Operation();
+        channel.device()
+                .startReceive(signal, channel.peer(rank), channel.receiveContext(), rank, tag, Data.EMPTY, 0, 0);
+        return signal;
+    }
+
+    private void await(Operation signal) {
+        channel.device().await(signal);
+        DeviceException failure = Operations.failure(signal);
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private static MPIException misuse(String message) {
+        return new MPIException(ErrorClass.RMA_SYNC, message);
+    }
+}

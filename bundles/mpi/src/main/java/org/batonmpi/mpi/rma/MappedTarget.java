@@ -1,0 +1,104 @@
+package org.batonmpi.mpi.rma;
+
+import java.lang.invoke.VarHandle;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** A window that lies in this process's address space. Every operation is complete when it returns. */
+final class MappedTarget extends Target {
+    final Data memory;
+    final long start;
+    private final Control control;
+    private final Updater updater = new Updater();
+
+    MappedTarget(Channel channel, int rank, long bytes, long unit, Data memory, long start, Control control) {
+        super(channel, rank, bytes, unit);
+        this.memory = memory;
+        this.start = start;
+        this.control = control;
+    }
+
+    private Data view(long place, Type type) {
+        return type.isContiguous() ? memory : Buffers.view(memory, start + place, type);
+    }
+
+    private long position(Data view, long place, Type type) {
+        return type.isContiguous() ? start + place + type.trueLb() : Buffers.position(view, 0, start + place, type);
+    }
+
+    @Override
+    void put(Data origin, long originAt, long place, Type type, long length) {
+        Data view = view(place, type);
+        Buffers.copy(origin, originAt, view, position(view, place, type), length);
+    }
+
+    @Override
+    void get(Data result, long resultAt, long place, Type type, long length, @Nullable Operation request) {
+        Data view = view(place, type);
+        Buffers.copy(view, position(view, place, type), result, resultAt, length);
+        complete(request);
+    }
+
+    @Override
+    void accumulate(
+            Reduction op,
+            Data origin,
+            long originAt,
+            @Nullable Data result,
+            long resultAt,
+            long place,
+            long length,
+            @Nullable Operation request) {
+        Data view = view(place, op.type());
+        long at = position(view, place, op.type());
+        control.enter();
+        try {
+            updater.accumulate(op, origin, originAt, view, at, result, resultAt, length);
+        } finally {
+            control.leave();
+        }
+        complete(request);
+    }
+
+    @Override
+    void compareAndSwap(
+            Data value,
+            long valueAt,
+            Data expected,
+            long expectedAt,
+            Data result,
+            long resultAt,
+            long place,
+            long length) {
+        control.enter();
+        try {
+            updater.compareAndSwap(
+                    value, valueAt, expected, expectedAt, memory, start + place, result, resultAt, length);
+        } finally {
+            control.leave();
+        }
+    }
+
+    @Override
+    void flushLocal() {}
+
+    @Override
+    void startFlush() {
+        VarHandle.fullFence();
+    }
+
+    @Override
+    long add(int word, long amount) {
+        return control.add(word, amount);
+    }
+
+    @Override
+    long releases() {
+        return control.releases();
+    }
+}

@@ -1,0 +1,238 @@
+package org.batonmpi.mpi.rma;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.concurrent.locks.ReentrantLock;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.op.Builtin;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** A window that is reached by asking its owner's {@link Server}. Operands are copied before a call returns. */
+final class MessageTarget extends Target implements Type.RunSink {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Answers answers;
+    private final MemorySegment status = Buffers.allocate(Wire.STATUS_BYTES);
+    private final Data statusData = Data.of(status);
+    private MemorySegment message = Buffers.allocate(256);
+    private Data messageData = Data.of(message);
+    private int runs;
+    private long origin;
+
+    /** Whether there are writes that the target has not been asked to confirm. */
+    private boolean unconfirmed;
+
+    private boolean statusExpected;
+
+    /** The lock's releases, from an answer that nobody has looked at. */
+    private boolean releasesFresh;
+
+    MessageTarget(Channel channel, int rank, long bytes, long unit) {
+        super(channel, rank, bytes, unit);
+        this.answers = new Answers(channel, rank);
+    }
+
+    @Override
+    void put(Data origin, long originAt, long place, Type type, long length) {
+        request(Wire.PUT, null, origin, originAt, null, 0, place, type, length, null);
+    }
+
+    @Override
+    void get(Data result, long resultAt, long place, Type type, long length, @Nullable Operation request) {
+        request(Wire.GET, null, null, 0, result, resultAt, place, type, length, request);
+    }
+
+    @Override
+    void accumulate(
+            Reduction op,
+            Data origin,
+            long originAt,
+            @Nullable Data result,
+            long resultAt,
+            long place,
+            long length,
+            @Nullable Operation request) {
+        byte kind = result == null ? Wire.ACCUMULATE : Wire.GET_ACCUMULATE;
+        Data operand = op.builtin() == Builtin.NO_OP ? null : origin;
+        request(kind, op.builtin(), operand, originAt, result, resultAt, place, op.type(), length, request);
+    }
+
+    private void request(
+            byte kind,
+            @Nullable Builtin op,
+            @Nullable Data operand,
+            long operandAt,
+            @Nullable Data result,
+            long resultAt,
+            long place,
+            Type type,
+            long length,
+            @Nullable Operation request) {
+        Answers.Countdown countdown = request == null ? null : new Answers.Countdown(channel.device(), request);
+        long most = type.isContiguous() ? Wire.PIECE_BYTES : Wire.SCATTERED_PIECE_BYTES;
+        lock.lock();
+        try {
+            for (long done = 0; done < length; done += most) {
+                long piece = Math.min(most, length - done);
+                runs = 0;
+                origin = place;
+                if (type.isContiguous()) {
+                    run(type.trueLb() + done, piece);
+                } else {
+                    type.runs(done, piece, this);
+                }
+                long end = operand == null ? runsEnd() : append(runsEnd(), operand, operandAt + done, piece);
+                if (op != null) {
+                    message.set(ValueLayout.JAVA_BYTE, Wire.OP, (byte) op.ordinal());
+                    message.set(ValueLayout.JAVA_BYTE, Wire.TYPE, Wire.numberOf(type));
+                }
+                if (result != null) {
+                    answers.expect(result, resultAt + done, piece, countdown);
+                } else {
+                    unconfirmed = true;
+                }
+                send(kind, piece, end);
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (countdown != null) {
+            countdown.arrive();
+        }
+    }
+
+    @Override
+    void compareAndSwap(
+            Data value,
+            long valueAt,
+            Data expected,
+            long expectedAt,
+            Data result,
+            long resultAt,
+            long place,
+            long length) {
+        lock.lock();
+        try {
+            runs = 0;
+            origin = place;
+            run(0, length);
+            long end = append(append(runsEnd(), value, valueAt, length), expected, expectedAt, length);
+            answers.expect(result, resultAt, length, null);
+            send(Wire.COMPARE_AND_SWAP, length, end);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void run(long displacement, long length) {
+        long at = runsEnd();
+        reserve(at + Wire.RUN_BYTES);
+        message.set(Wire.LONG, at, origin + displacement);
+        message.set(Wire.LONG, at + Long.BYTES, length);
+        runs++;
+    }
+
+    private long runsEnd() {
+        return Wire.HEADER_BYTES + (long) runs * Wire.RUN_BYTES;
+    }
+
+    private long append(long end, Data data, long at, long length) {
+        reserve(end + length);
+        data.copyTo(at, message, end, length);
+        return end + length;
+    }
+
+    private void reserve(long length) {
+        if (length > message.byteSize()) {
+            message = Buffers.allocate(Math.min(2 * length, Wire.MAX_REQUEST_BYTES))
+                    .copyFrom(message);
+            messageData = Data.of(message);
+        }
+    }
+
+    private void send(byte kind, long length, long end) {
+        message.set(ValueLayout.JAVA_BYTE, Wire.KIND, kind);
+        message.set(ValueLayout.JAVA_INT_UNALIGNED, Wire.RUNS, runs);
+        message.set(Wire.LONG, Wire.LENGTH, length);
+        channel.device()
+                .send(
+                        channel.peer(rank),
+                        channel.sendContext(rank),
+                        channel.rank(),
+                        Wire.REQUEST_TAG,
+                        messageData,
+                        0,
+                        end);
+    }
+
+    @Override
+    void startFlush() {
+        lock.lock();
+        try {
+            if (unconfirmed) {
+                startAdd(Control.RELEASES, 0);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void startAdd(int word, long amount) {
+        if (statusExpected) {
+            flushLocal();
+        }
+        unconfirmed = false;
+        runs = 0;
+        message.set(ValueLayout.JAVA_BYTE, Wire.OP, (byte) word);
+        answers.expect(statusData, 0, Wire.STATUS_BYTES, null);
+        statusExpected = true;
+        send(Wire.ADD, amount, Wire.HEADER_BYTES);
+    }
+
+    @Override
+    void flushLocal() {
+        lock.lock();
+        try {
+            boolean hasStatus = statusExpected;
+            statusExpected = false;
+            answers.awaitAll();
+            if (hasStatus && status.get(Wire.LONG, 2 * Long.BYTES) != 0) {
+                throw Answers.refusal(rank);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    long add(int word, long amount) {
+        lock.lock();
+        try {
+            startAdd(word, amount);
+            flushLocal();
+            releasesFresh = word == Control.REQUESTS;
+            return status.get(Wire.LONG, 0);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    long releases() {
+        lock.lock();
+        try {
+            if (!releasesFresh) {
+                add(Control.RELEASES, 0);
+            }
+            releasesFresh = false;
+            return status.get(Wire.LONG, Long.BYTES);
+        } finally {
+            lock.unlock();
+        }
+    }
+}

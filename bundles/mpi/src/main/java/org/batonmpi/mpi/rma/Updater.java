@@ -1,0 +1,100 @@
+package org.batonmpi.mpi.rma;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.op.Builtin;
+import org.batonmpi.mpi.op.Lanes;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
+import org.jspecify.annotations.Nullable;
+
+/** Makes atomic updates to one rank's window. Its caller is inside {@link Control#enter}, which guards the scratch too. */
+final class Updater {
+    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;
+    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED;
+
+    private final Lanes lanes = new Lanes();
+    private final MemorySegment compared = Buffers.allocate(2 * Long.BYTES);
+
+    /** Copies the target to the result, if there is one, and then combines it with the operand. */
+    void accumulate(
+            Reduction op,
+            Data operand,
+            long operandAt,
+            Data target,
+            long at,
+            @Nullable Data result,
+            long resultAt,
+            long bytes) {
+        Builtin builtin = op.builtin();
+        if (builtin == Builtin.SUM && tryAdd(op, operand, operandAt, target, at, result, resultAt, bytes)) {
+            return;
+        }
+        if (result != null) {
+            Buffers.copy(target, at, result, resultAt, bytes);
+        }
+        if (builtin == Builtin.REPLACE) {
+            Buffers.copy(operand, operandAt, target, at, bytes);
+        } else if (builtin != Builtin.NO_OP) {
+            op.combine(target, at, operand, operandAt, target, at, bytes, lanes);
+        }
+    }
+
+    /** Serves counters, the commonest use, without copies. */
+    private static boolean tryAdd(
+            Reduction op,
+            Data operand,
+            long operandAt,
+            Data target,
+            long at,
+            @Nullable Data result,
+            long resultAt,
+            long bytes) {
+        MemorySegment amount = operand.segment();
+        MemorySegment counter = target.segment();
+        MemorySegment fetched = result == null ? null : result.segment();
+        if (amount == null || counter == null || (fetched == null && result != null)) {
+            return false;
+        }
+        if (bytes == Long.BYTES && op.type() == Type.LONG) {
+            long old = counter.get(LONG, at);
+            counter.set(LONG, at, old + amount.get(LONG, operandAt));
+            if (fetched != null) {
+                fetched.set(LONG, resultAt, old);
+            }
+            return true;
+        }
+        if (bytes == Integer.BYTES && op.type() == Type.INT) {
+            int old = counter.get(INT, at);
+            counter.set(INT, at, old + amount.get(INT, operandAt));
+            if (fetched != null) {
+                fetched.set(INT, resultAt, old);
+            }
+            return true;
+        }
+        return false;
+    }
+
+    /** Copies up to eight bytes of the target to the result, and replaces them if they are the expected ones. */
+    void compareAndSwap(
+            Data value,
+            long valueAt,
+            Data expected,
+            long expectedAt,
+            Data target,
+            long at,
+            Data result,
+            long resultAt,
+            long bytes) {
+        compared.set(LONG, 0, 0);
+        compared.set(LONG, Long.BYTES, 0);
+        target.copyTo(at, compared, 0, bytes);
+        expected.copyTo(expectedAt, compared, Long.BYTES, bytes);
+        if (compared.get(LONG, 0) == compared.get(LONG, Long.BYTES)) {
+            Buffers.copy(value, valueAt, target, at, bytes);
+        }
+        result.copyFrom(resultAt, compared, 0, bytes);
+    }
+}
