@@ -16,10 +16,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point of {@code baton}. */
 @Command(name = "baton", description = "MPI for Java.", synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-    private static final int USAGE = 2;
+    static final int USAGE = 2;
 
-    private static final List<Class<?>> COMMANDS =
-            List.of(RunCommand.class, ClasspathCommand.class, CtlCommand.class, BenchCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, DemoCommand.class, CtlCommand.class, BenchCommand.class, ClasspathCommand.class, JavaCommand.class, OptimizeCommand.class, CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -38,6 +37,10 @@ public final class Main {
 
     /** Runs a command, and exits with its status. */
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("java")) {
+            // Every argument is java's, so there is nothing to parse.
+            System.exit(new JavaCommand(List.of(args).subList(1, args.length)).call());
+        }
         System.exit(commandLine(args.length == 0 ? "" : args[0])
                 .execute(args.length == 0 ? new String[] {"--help"} : args));
     }

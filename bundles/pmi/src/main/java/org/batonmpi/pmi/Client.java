@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One way of talking to a launcher. The methods are {@link ProcessManager}'s. */
 interface Client {
+    /** Prints why a rank aborts, for launchers that show only the status. */
+    static void tell(Job job, String reason) {
+        System.err.println("baton: rank " + job.rank() + " aborted the job: " + reason);
+    }
+
     Job job();
 
     void put(String key, byte[] value) throws IOException;

@@ -1,5 +1,8 @@
 package org.batonmpi.pmi;
 
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
 import java.io.IOException;
 import org.batonmpi.pmi.wire.Message;
 import org.batonmpi.spi.process.Job;
@@ -57,12 +60,40 @@ final class ClusterClient extends Pmi1Client {
     }
 
     @Override
+    public void spawn(List<Program> programs, String parentPort) throws IOException {
+        List<Program> completed = new ArrayList<>();
+        for (Program program : programs) {
+            completed.add(new Program(likeThisJvm(program.command()), program.ranks(), program.info()));
+        }
+        super.spawn(completed, parentPort);
+    }
+
+    /** Gives a bare {@code java} this JVM's home, class path and module options, as {@code baton run} would. */
+    private static List<String> likeThisJvm(List<String> command) {
+        if (!command.getFirst().equals("java")) {
+            return command;
+        }
+        String classPath = System.getProperty("java.class.path");
+        List<String> rest = new ArrayList<>(command.subList(1, command.size()));
+        for (int i = 0; i + 1 < rest.size() && rest.get(i).startsWith("-"); i++) {
+            if (List.of("-cp", "-classpath", "--class-path").contains(rest.get(i))) {
+                rest.set(i + 1, classPath + File.pathSeparator + rest.get(i + 1));
+                break;
+            }
+        }
+        rest.addAll(0, List.of(System.getProperty("java.home") + "/bin/java", "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow", "-cp", classPath));
+        return rest;
+    }
+
+    @Override
     public Spawner spawner() {
         return slurm ? new NoSpawner("srun") : this;
     }
 
     @Override
     public void abort(int status, String reason) throws IOException {
+        Client.tell(job, reason);
         exchange.send(Message.of("abort").with("exitcode", status));
     }
 

@@ -17,6 +17,10 @@ final class Launchers {
             if (environment.has("PMI_SOCKET")) {
                 return BatonClient.join(environment);
             }
+            // Hydra's ranks inherit PMIx's variables when Slurm starts its proxies.
+            if (environment.has("PMIX_NAMESPACE") && !environment.has("PMI_FD")) {
+                return new PmixClient(environment);
+            }
             if (environment.has("PMI_FD") || environment.has("PMI_PORT")) {
                 return ClusterClient.join(environment);
             }

@@ -51,8 +51,19 @@ final class ClassPath {
         return jars;
     }
 
+    static String mainClassOf(String jar) throws IOException {
+        if (!new File(jar).isFile()) {
+            throw new IOException("there is no file " + jar);
+        }
+        String mainClass = header(jar, "Main-Class");
+        if (mainClass == null) {
+            throw new IOException(jar + " names no Main-Class; give it with -cp, and the class by name");
+        }
+        return mainClass.strip();
+    }
+
     /** Returns a main attribute of a jar's manifest, or null. */
-    static @Nullable String header(String jar, String name) throws IOException {
+    private static @Nullable String header(String jar, String name) throws IOException {
         try (JarFile file = new JarFile(jar)) {
             Manifest manifest = file.getManifest();
             return manifest == null ? null : manifest.getMainAttributes().getValue(name);

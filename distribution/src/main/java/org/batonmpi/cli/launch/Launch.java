@@ -141,22 +141,11 @@ public final class Launch {
             mainClass = SourceProgram.compile(Path.of(program), path, jvmOptions, classes);
             classPath.addFirst(classes.toString());
         } else if (form == Form.JAR) {
-            mainClass = mainClassOfJar();
+            mainClass = ClassPath.mainClassOf(program);
             classPath.addFirst(program);
         }
         classPath.requireMain(mainClass, jvm.isPlain());
         return new ArrayList<>(List.of("java", mainClass));
-    }
-
-    private String mainClassOfJar() throws IOException {
-        if (!new File(program).isFile()) {
-            throw new LaunchException("there is no file " + program);
-        }
-        String mainClass = ClassPath.header(program, "Main-Class");
-        if (mainClass == null) {
-            throw new LaunchException(program + " names no Main-Class; give it with -cp, and the class by name");
-        }
-        return mainClass.strip();
     }
 
     /** Reads the settings as the ranks will. */

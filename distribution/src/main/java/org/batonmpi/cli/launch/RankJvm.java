@@ -26,6 +26,8 @@ public final class RankJvm {
     private static final List<String> ACTIVE_OPTIONS =
             List.of("-D", "-agent", "-javaagent", "-Xrun", "-Xlog", "-XX:StartFlightRecording", "-XX:+AlwaysPreTouch");
 
+    private static final List<String> TWO_WORD_OPTIONS = List.of("-p", "--module-path", "--add-modules", "--add-opens", "--add-exports", "--add-reads", "--enable-native-access", "--source");
+
     private final Installation installation;
     private final List<String> userOptions;
 
@@ -46,9 +48,10 @@ public final class RankJvm {
      * @param classPath the program's class path, unless the arguments have their own
      * @param arguments what follows {@code java}: options, a class and its arguments
      */
-    public List<String> command(String classPath, List<String> arguments) {
+    public List<String> command(String classPath, List<String> arguments) throws IOException {
         List<String> options = new ArrayList<>(userOptions);
         String path = classPath;
+        List<String> main = List.of();
         int next = 0;
         while (next + 1 < arguments.size() && arguments.get(next).startsWith("-")) {
             String option = arguments.get(next);
@@ -56,7 +59,14 @@ public final class RankJvm {
                 path = arguments.get(next + 1);
                 next += 2;
             } else if (option.equals("-jar")) {
+                // java -jar would ignore the class path.
+                path = arguments.get(next + 1);
+                main = List.of(ClassPath.mainClassOf(path));
+                next += 2;
                 break;
+            } else if (TWO_WORD_OPTIONS.contains(option)) {
+                options.addAll(arguments.subList(next, next + 2));
+                next += 2;
             } else {
                 options.add(option);
                 next++;
@@ -67,8 +77,9 @@ public final class RankJvm {
         command.addAll(flagsBeside(options));
         command.add("-cp");
         // Baton's jars come first, so that another MPI's package mpi on the program's path is never loaded.
-        command.add(installation.classPath() + File.pathSeparator + path);
+        command.add(installation.classPath() + (path.isEmpty() ? "" : File.pathSeparator + path));
         command.addAll(options);
+        command.addAll(main);
         command.addAll(arguments.subList(next, arguments.size()));
         return command;
     }
@@ -85,6 +96,7 @@ public final class RankJvm {
             choseCollector |= option.startsWith("-XX:+Use") && option.endsWith("GC");
         }
         List<String> flags = new ArrayList<>(FLAGS);
+        flags.addAll(StartupCaches.rankFlags(all));
         if (!all.contains("--illegal-native-access=deny")) {
             flags.add(NATIVE_ACCESS);
         }
@@ -92,6 +104,15 @@ public final class RankJvm {
             flags.add(COLLECTOR);
         }
         return flags;
+    }
+
+    static boolean startsWithAny(String option, List<String> prefixes) {
+        for (String prefix : prefixes) {
+            if (option.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Says whether the user gave nothing but system properties. */
@@ -108,7 +129,7 @@ public final class RankJvm {
     void checkOptions() throws IOException, InterruptedException {
         List<String> tried = new ArrayList<>();
         for (String option : userOptions) {
-            if (ACTIVE_OPTIONS.stream().noneMatch(option::startsWith)) {
+            if (!startsWithAny(option, ACTIVE_OPTIONS)) {
                 tried.add(option);
             }
         }

@@ -1,0 +1,5 @@
+/** The program behind baton demo. */
+@NullMarked
+package org.batonmpi.cli.demo;
+
+import org.jspecify.annotations.NullMarked;
