@@ -19,6 +19,12 @@
       <artifactId>baton-distribution</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-job-tests</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

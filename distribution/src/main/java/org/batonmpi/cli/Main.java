@@ -18,7 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     static final int USAGE = 2;
 
-    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, DemoCommand.class, CtlCommand.class, BenchCommand.class, ClasspathCommand.class, JavaCommand.class, OptimizeCommand.class, CompletionCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, DemoCommand.class, InfoCommand.class, CtlCommand.class, BenchCommand.class, ClasspathCommand.class, JavaCommand.class, OptimizeCommand.class, CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -48,7 +48,7 @@ public final class Main {
     /** Builds the parser: for one command if {@code first} names one, since each takes time to build. */
     static CommandLine commandLine(String first) {
         CommandLine line = new CommandLine(new Main());
-        line.getCommandSpec().version("Baton " + Main.class.getPackage().getImplementationVersion());
+        line.getCommandSpec().version(version());
         List<Class<?>> wanted = COMMANDS;
         for (Class<?> command : COMMANDS) {
             if (command.getSimpleName().equalsIgnoreCase(first + "Command")) {
@@ -78,6 +78,10 @@ public final class Main {
                     System.err.println("baton: " + failure.getMessage());
                     return USAGE;
                 });
+    }
+
+    static String version() {
+        return "Baton " + Main.class.getPackage().getImplementationVersion();
     }
 
     private static int explain(ParameterException mistake) {

@@ -44,6 +44,11 @@ public final class TestJob {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
+    /** Returns the words that run a test's main class as a rank under another launcher. */
+    public static List<String> rankCommand(Class<?> main) {
+        return List.of(Distribution.baton().toString(), "java", "-cp", classPathOf(main), main.getName());
+    }
+
     private static String locationOf(Class<?> type) {
         try {
             return Path.of(type.getProtectionDomain()
