@@ -12,9 +12,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code baton demo}. */
-@Command(name = "demo", sortOptions = false, description = "Solves heat diffusion while changing netmods, and checks the answer.")
+@Command(
+        name = "demo",
+        sortOptions = false,
+        description = "Solves heat diffusion while changing netmods, and checks the answer.")
 final class DemoCommand implements Callable<Integer> {
-    @Option(names = {"-n", "-np"}, paramLabel = "N", description = "The number of ranks (default: 4).")
+    @Option(
+            names = {"-n", "-np"},
+            paramLabel = "N",
+            description = "The number of ranks (default: 4).")
     private int ranks = 4;
 
     @Option(names = "--steps", paramLabel = "N", description = "Time steps on each netmod (default: 4000).")
@@ -29,6 +35,8 @@ final class DemoCommand implements Callable<Integer> {
             throw new LaunchException("the demo takes 2 to " + Plate.SIZE + " ranks, and at least one step");
         }
         Launch launch = Launch.ofClass(ranks, HeatDemo.class.getName(), List.of(Integer.toString(steps)));
-        return options.applyTo(launch).classPath(Installation.current().commandJar().toString()).run();
+        return options.applyTo(launch)
+                .classPath(Installation.current().commandJar().toString())
+                .run();
     }
 }

@@ -1,11 +1,11 @@
 package org.batonmpi.cli;
 
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.concurrent.Callable;
 import org.batonmpi.cli.launch.Installation;
 import org.batonmpi.cli.launch.RankJvm;
 import picocli.CommandLine.Command;

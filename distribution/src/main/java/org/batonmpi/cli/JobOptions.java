@@ -32,7 +32,7 @@ public final class JobOptions {
                     .type(String.class)
                     .paramLabel(label(setting))
                     .description(setting.description() + " (default: " + setting.defaultValue() + ").")
-                    .completionCandidates(candidates(setting))
+                    .completionCandidates(candidates(setting).isEmpty() ? null : candidates(setting))
                     .build();
             settings.put(setting, option);
             spec.addOption(option);
@@ -42,7 +42,8 @@ public final class JobOptions {
     private static String label(Setting setting) {
         return switch (setting.kind()) {
             case CHOICE, SWITCH -> String.join("|", candidates(setting));
-            default -> setting.kind().name();
+            // The completion script files each option's candidates under its label.
+            default -> setting == Setting.NETMOD ? "NAME" : setting.kind().name();
         };
     }
 

@@ -18,7 +18,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     static final int USAGE = 2;
 
-    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, DemoCommand.class, InfoCommand.class, CtlCommand.class, BenchCommand.class, ClasspathCommand.class, JavaCommand.class, OptimizeCommand.class, CompletionCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(
+            RunCommand.class,
+            DemoCommand.class,
+            InfoCommand.class,
+            CtlCommand.class,
+            BenchCommand.class,
+            ClasspathCommand.class,
+            JavaCommand.class,
+            OptimizeCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},

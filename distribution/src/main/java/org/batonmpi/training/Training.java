@@ -20,7 +20,8 @@ public final class Training {
             double[] array = new double[count];
             DoubleBuffer buffer = MPI.newDoubleBuffer(count);
             Request.waitAll(new Request[] {
-                world.iRecv(buffer, count, MPI.DOUBLE, other, 0), world.iSend(DoubleBuffer.wrap(array), count, MPI.DOUBLE, other, 0)
+                world.iRecv(buffer, count, MPI.DOUBLE, other, 0),
+                world.iSend(DoubleBuffer.wrap(array), count, MPI.DOUBLE, other, 0)
             });
             world.sendRecv(buffer, count, MPI.DOUBLE, other, 0, array, count, MPI.DOUBLE, other, 0);
             world.bcast(array, count, MPI.DOUBLE, 0);

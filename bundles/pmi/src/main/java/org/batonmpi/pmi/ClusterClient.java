@@ -1,9 +1,9 @@
 package org.batonmpi.pmi;
 
 import java.io.File;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.IOException;
 import org.batonmpi.pmi.wire.Message;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.Spawner;
@@ -81,8 +81,14 @@ final class ClusterClient extends Pmi1Client {
                 break;
             }
         }
-        rest.addAll(0, List.of(System.getProperty("java.home") + "/bin/java", "--enable-native-access=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow", "-cp", classPath));
+        rest.addAll(
+                0,
+                List.of(
+                        System.getProperty("java.home") + "/bin/java",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "--sun-misc-unsafe-memory-access=allow",
+                        "-cp",
+                        classPath));
         return rest;
     }
 

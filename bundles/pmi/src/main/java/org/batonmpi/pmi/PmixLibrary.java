@@ -1,5 +1,11 @@
 package org.batonmpi.pmi;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -10,11 +16,6 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import org.batonmpi.spi.Setting;
 import org.jspecify.annotations.Nullable;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 /**
  * The few calls of the PMIx client library that a rank needs. Any thread may call. These layouts hold for versions 3
@@ -50,8 +51,10 @@ final class PmixLibrary {
         try {
             symbols = SymbolLookup.libraryLookup(name, Arena.global());
         } catch (IllegalArgumentException e) {
-            throw new IOException("this launcher speaks PMIx, but " + name + " cannot be loaded; install it, or set "
-                    + Setting.PMIX_LIBRARY.variable() + " to the libpmix.so that belongs to the launcher", e);
+            throw new IOException(
+                    "this launcher speaks PMIx, but " + name + " cannot be loaded; install it, or set "
+                            + Setting.PMIX_LIBRARY.variable() + " to the libpmix.so that belongs to the launcher",
+                    e);
         }
     }
 
@@ -150,7 +153,8 @@ final class PmixLibrary {
         int status = status(function, arguments);
         if (status != 0) {
             Object text = invoke("PMIx_Error_string", FunctionDescriptor.of(ADDRESS, JAVA_INT), status);
-            throw new IOException(function + " failed: " + ((MemorySegment) text).reinterpret(Long.MAX_VALUE).getString(0));
+            throw new IOException(function + " failed: "
+                    + ((MemorySegment) text).reinterpret(Long.MAX_VALUE).getString(0));
         }
     }
 
@@ -158,7 +162,8 @@ final class PmixLibrary {
     private int status(String function, Object... arguments) throws IOException {
         MemoryLayout[] layouts = new MemoryLayout[arguments.length];
         for (int i = 0; i < layouts.length; i++) {
-            layouts[i] = arguments[i] instanceof Integer ? JAVA_INT : arguments[i] instanceof Long ? JAVA_LONG : ADDRESS;
+            layouts[i] =
+                    arguments[i] instanceof Integer ? JAVA_INT : arguments[i] instanceof Long ? JAVA_LONG : ADDRESS;
         }
         return (Integer) invoke(function, FunctionDescriptor.of(JAVA_INT, layouts), arguments);
     }

@@ -1,5 +1,9 @@
 package org.batonmpi.pmi;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,9 +16,6 @@ import org.batonmpi.pmi.wire.Message;
 import org.batonmpi.pmi.wire.MessageReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Whatever a launcher sends, the client returns or throws an IOException. */
 @Timeout(60)
@@ -50,7 +51,8 @@ class ParserFuzzTest {
         for (int round = 0; round < 20_000; round++) {
             byte[] bytes = CONVERSATION.getBytes(StandardCharsets.UTF_8);
             for (int damage = random.nextInt(3); damage >= 0; damage--) {
-                bytes[random.nextInt(bytes.length)] = (byte) (random.nextBoolean() ? random.nextInt() : "\n =,()-09m".charAt(random.nextInt(10)));
+                bytes[random.nextInt(bytes.length)] =
+                        (byte) (random.nextBoolean() ? random.nextInt() : "\n =,()-09m".charAt(random.nextInt(10)));
             }
             try {
                 converse(bytes, random);
@@ -67,8 +69,8 @@ class ParserFuzzTest {
         Client client = ClusterClient.join(new Playback(new ByteArrayInputStream(replies), random), environment);
         client.put("key", new byte[1]);
         client.barrier();
-        return client.job().localSize() + " " + client.job().parentPort() + " " + Arrays.toString(client.get(0, "key")) + " "
-                + client.spawner().lookup("name");
+        return client.job().localSize() + " " + client.job().parentPort() + " " + Arrays.toString(client.get(0, "key"))
+                + " " + client.spawner().lookup("name");
     }
 
     @Test
@@ -79,7 +81,8 @@ class ParserFuzzTest {
                 System.arraycopy(piece, 0, into, 0, piece.length);
                 return piece.length;
             });
-            assertTrue(assertThrows(IOException.class, reader::read).getMessage().contains("longer than"));
+            assertTrue(
+                    assertThrows(IOException.class, reader::read).getMessage().contains("longer than"));
         }
     }
 
@@ -88,8 +91,10 @@ class ParserFuzzTest {
         Random random = new Random(SEED);
         for (int round = 0; round < 1000; round++) {
             String text = random.ints(random.nextInt(50), 0, 0x200)
-                    .mapToObj(Character::toString).collect(Collectors.joining());
-            Message sent = (random.nextBoolean() ? Message.of("a") : Message.block("a")).with("text", Message.encode(text));
+                    .mapToObj(Character::toString)
+                    .collect(Collectors.joining());
+            Message sent =
+                    (random.nextBoolean() ? Message.of("a") : Message.block("a")).with("text", Message.encode(text));
             Message read = new MessageReader(new Playback(new ByteArrayInputStream(sent.bytes()), random)).read();
             assertEquals("a", read.command());
             assertEquals(text, Message.decodeText(read.text("text")));

@@ -37,7 +37,9 @@ public final class HeatDemo {
     }
 
     private boolean run(int steps) {
-        say("Heat diffusion on a %d x %d plate, on %d ranks. Each swap happens with halos in flight.", Plate.SIZE, Plate.SIZE, size);
+        say(
+                "Heat diffusion on a %d x %d plate, on %d ranks. Each swap happens with halos in flight.",
+                Plate.SIZE, Plate.SIZE, size);
         List<String> netmods = transports.available();
         int total = steps * (netmods.size() + 1);
         advance(steps);

@@ -26,7 +26,15 @@ public final class RankJvm {
     private static final List<String> ACTIVE_OPTIONS =
             List.of("-D", "-agent", "-javaagent", "-Xrun", "-Xlog", "-XX:StartFlightRecording", "-XX:+AlwaysPreTouch");
 
-    private static final List<String> TWO_WORD_OPTIONS = List.of("-p", "--module-path", "--add-modules", "--add-opens", "--add-exports", "--add-reads", "--enable-native-access", "--source");
+    private static final List<String> TWO_WORD_OPTIONS = List.of(
+            "-p",
+            "--module-path",
+            "--add-modules",
+            "--add-opens",
+            "--add-exports",
+            "--add-reads",
+            "--enable-native-access",
+            "--source");
 
     private final Installation installation;
     private final List<String> userOptions;

@@ -52,8 +52,12 @@ public final class StartupCaches {
         Path work = Files.createTempDirectory(Files.createDirectories(directory), "making");
         try {
             // One job trains both: its launcher records, and so does its first rank.
-            List<String> rank = new RankJvm(Installation.current(), RECORDING).command("", List.of(Training.class.getName()));
-            run(work, List.of("run", "-n", "2", "--exec", "/bin/sh", "-c", RECORD_RANK_0, "sh", record(work, "rank.aot")), rank);
+            List<String> rank =
+                    new RankJvm(Installation.current(), RECORDING).command("", List.of(Training.class.getName()));
+            run(
+                    work,
+                    List.of("run", "-n", "2", "--exec", "/bin/sh", "-c", RECORD_RANK_0, "sh", record(work, "rank.aot")),
+                    rank);
             Files.createFile(work.resolve("ready"));
             for (String name : List.of("rank.aot", "launcher.aot", "ready")) {
                 Files.move(work.resolve(name), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -69,7 +73,8 @@ public final class StartupCaches {
         }
     }
 
-    private static void run(Path work, List<String> arguments, List<String> rank) throws IOException, InterruptedException {
+    private static void run(Path work, List<String> arguments, List<String> rank)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(RankJvm.java().toString(), record(work, "launcher.aot")));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(RECORDING);

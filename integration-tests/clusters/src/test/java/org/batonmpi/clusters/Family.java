@@ -1,9 +1,9 @@
 package org.batonmpi.clusters;
-import org.batonmpi.Baton;
+
 import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
-
+import org.batonmpi.Baton;
 
 /** Spawns two children, swaps the routes to them, and finds their answer through a published name. */
 public final class Family {
@@ -15,7 +15,8 @@ public final class Family {
         if (parent.isNull()) {
             String port = Intracomm.openPort();
             Intracomm.publishName("the family", port);
-            Intercomm children = MPI.COMM_WORLD.spawn("java", new String[] {Family.class.getName(), "a b"}, 2, MPI.INFO_NULL, 0, null);
+            Intercomm children = MPI.COMM_WORLD.spawn(
+                    "java", new String[] {Family.class.getName(), "a b"}, 2, MPI.INFO_NULL, 0, null);
             for (String netmod : Baton.transports().available()) {
                 children.barrier();
                 Baton.transports().use(netmod);

@@ -1,7 +1,6 @@
 package org.batonmpi.clusters;
-import org.batonmpi.Transports;
-import org.batonmpi.Baton;
-import mpi.MPI;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,10 +12,12 @@ import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import mpi.MPI;
+import org.batonmpi.Baton;
+import org.batonmpi.Transports;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 /** Swaps through the netmods that it starts with; then each rank installs llc by itself, and rank 0 alone asks for it. */
 public final class LateNetmod {
@@ -62,7 +63,9 @@ public final class LateNetmod {
             Tour.report(traffic);
         }
         assertFalse(transports.available().contains("llc"));
-        ((BundleContext) System.getProperties().remove(CONTEXT)).installBundle(args[0]).start();
+        ((BundleContext) System.getProperties().remove(CONTEXT))
+                .installBundle(args[0])
+                .start();
         // Rank 0 hears from each rank after it has installed, and nobody else waits for anybody.
         MPI.COMM_WORLD.reduce(new int[1], 1, MPI.INT, MPI.SUM, 0);
         traffic.round(() -> {

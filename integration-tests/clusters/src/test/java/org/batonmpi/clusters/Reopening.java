@@ -1,6 +1,6 @@
 package org.batonmpi.clusters;
-import org.batonmpi.Baton;
 
+import org.batonmpi.Baton;
 import org.batonmpi.Session;
 
 /** Opens and closes sessions, as a long-lived host does. */

@@ -1,17 +1,18 @@
 package org.batonmpi.clusters;
-import java.io.File;
-import mpi.Intracomm;
-import mpi.MPI;
-import org.batonmpi.harness.TestJob;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import mpi.Intracomm;
+import mpi.MPI;
+import org.batonmpi.harness.TestJob;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** What a rank holds depends on the peers that it contacts, not on the size of the job. */
 class ScaleIT {
@@ -26,7 +27,8 @@ class ScaleIT {
             int[] received = new int[1];
             for (int distance = 1; distance < (args.length > 0 ? size : 2); distance++) {
                 int left = (rank + size - distance) % size;
-                world.sendRecv(new int[] {rank}, 1, MPI.INT, (rank + distance) % size, 0, received, 1, MPI.INT, left, 0);
+                world.sendRecv(
+                        new int[] {rank}, 1, MPI.INT, (rank + distance) % size, 0, received, 1, MPI.INT, left, 0);
                 assertEquals(left, received[0]);
             }
             long[] after = holdings();
@@ -40,7 +42,10 @@ class ScaleIT {
             for (File descriptor : new File("/proc/self/fd").listFiles()) {
                 sockets += isSocket(descriptor.toPath()) ? 1 : 0;
             }
-            String memory = Files.readAllLines(Path.of("/proc/self/smaps_rollup")).stream().filter(line -> line.startsWith("Pss:")).findFirst().orElseThrow();
+            String memory = Files.readAllLines(Path.of("/proc/self/smaps_rollup")).stream()
+                    .filter(line -> line.startsWith("Pss:"))
+                    .findFirst()
+                    .orElseThrow();
             return new long[] {sockets, Long.parseLong(memory.split(" +")[1])};
         }
 
@@ -55,7 +60,11 @@ class ScaleIT {
 
     @Test
     void sixtyFourRanksConnectOnlyToTheirNeighbours() {
-        List<String> lines = TestJob.of(Neighbours.class, 64).timeout(Duration.ofMinutes(6)).run().assertSuccess().lines();
+        List<String> lines = TestJob.of(Neighbours.class, 64)
+                .timeout(Duration.ofMinutes(6))
+                .run()
+                .assertSuccess()
+                .lines();
         assertEquals(64, lines.size());
         for (String line : lines) {
             int sockets = Integer.parseInt(line.split(" ")[1]);

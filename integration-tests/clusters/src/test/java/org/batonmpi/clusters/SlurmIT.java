@@ -1,45 +1,46 @@
 package org.batonmpi.clusters;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
-import org.batonmpi.harness.Hosts;
-import org.batonmpi.harness.Tools;
-import org.batonmpi.harness.TestJob;
-import org.batonmpi.harness.Running;
-import org.batonmpi.harness.Outcome;
-import org.batonmpi.harness.Distribution;
-import org.batonmpi.harness.Command;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.batonmpi.harness.Command;
+import org.batonmpi.harness.Distribution;
+import org.batonmpi.harness.Hosts;
+import org.batonmpi.harness.Outcome;
+import org.batonmpi.harness.Running;
+import org.batonmpi.harness.TestJob;
+import org.batonmpi.harness.Tools;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs under a Slurm of the test's own, whose daemons live in one host's namespaces. */
 class SlurmIT {
     private static final String CONFIGURATION = """
             ClusterName=test
-            SlurmctldHost=host0(%2$s)
+            SlurmctldHost=host0(@ADDRESS@)
             SlurmUser=root
-            AuthInfo=socket=%1$s/munge.socket
-            StateSaveLocation=%1$s/state
-            SlurmdSpoolDir=%1$s/spool
-            SlurmctldPidFile=%1$s/slurmctld.pid
-            SlurmdPidFile=%1$s/slurmd.pid
-            TmpFS=%1$s
+            AuthInfo=socket=@DIRECTORY@/munge.socket
+            StateSaveLocation=@DIRECTORY@/state
+            SlurmdSpoolDir=@DIRECTORY@/spool
+            SlurmctldPidFile=@DIRECTORY@/slurmctld.pid
+            SlurmdPidFile=@DIRECTORY@/slurmd.pid
+            TmpFS=@DIRECTORY@
             ProctrackType=proctrack/linuxproc
             TaskPlugin=task/none
             SelectType=select/linear
             SchedulerParameters=batch_sched_delay=0
             SlurmdParameters=config_overrides
             MailProg=/bin/true
-            NodeName=host0 NodeAddr=%2$s CPUs=8
+            NodeName=host0 NodeAddr=@ADDRESS@ CPUs=8
             PartitionName=all Nodes=host0 Default=YES State=UP
             """;
 
@@ -68,14 +69,17 @@ class SlurmIT {
     static void startSlurm() throws IOException {
         Stream.of("munged", "slurmctld", "slurmd", "srun").forEach(Tools::program);
         hosts = Hosts.create(directory, 1, 1);
-        Files.writeString(directory.resolve("slurm.conf"), CONFIGURATION.formatted(directory, Hosts.address(0, 0)));
+        Files.writeString(
+                directory.resolve("slurm.conf"),
+                CONFIGURATION.replace("@DIRECTORY@", directory.toString()).replace("@ADDRESS@", Hosts.address(0, 0)));
         daemons = slurm("sh", "-c", DAEMONS, directory).start();
         daemons.awaitLine("ready");
     }
 
     @AfterAll
     static void stopSlurm() {
-        try (Hosts made = hosts; Running started = daemons) {
+        try (Hosts made = hosts;
+                Running started = daemons) {
             if (started != null) {
                 started.send("end");
                 started.await();
@@ -86,20 +90,24 @@ class SlurmIT {
     @ParameterizedTest
     @ValueSource(strings = {"pmi2", "pmix"})
     void runsAJobThatSwaps(String plugin) {
-        Outcome outcome = slurm("srun", "--mpi=" + plugin, "-n", 3, TestJob.rankCommand(Tour.class), "tcp").run();
-        assertEquals(List.of("self shm shm", "self tcp tcp"), outcome.assertSuccess().lines());
+        Outcome outcome = slurm("srun", "--mpi=" + plugin, "-n", 3, TestJob.rankCommand(Tour.class), "tcp")
+                .run();
+        assertEquals(
+                List.of("self shm shm", "self tcp tcp"), outcome.assertSuccess().lines());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"pmi2", "pmix"})
     void abortEndsTheStep(String plugin) {
-        Outcome outcome = slurm("srun", "--mpi=" + plugin, "-n", 2, TestJob.rankCommand(Tour.class), "abort").run();
+        Outcome outcome = slurm("srun", "--mpi=" + plugin, "-n", 2, TestJob.rankCommand(Tour.class), "abort")
+                .run();
         assertNotEquals(0, outcome.assertErr("rank 1 aborted").status());
     }
 
     @Test
     void withoutAPluginTheRanksRefuseToRunAlone() {
-        Outcome outcome = slurm("srun", "--mpi=none", "-n", 2, TestJob.rankCommand(Tour.class)).run();
+        Outcome outcome = slurm("srun", "--mpi=none", "-n", 2, TestJob.rankCommand(Tour.class))
+                .run();
         assertNotEquals(0, outcome.assertErr("--mpi=pmi2").status());
         assertEquals("", outcome.out());
     }
@@ -109,10 +117,13 @@ class SlurmIT {
         String manual = Files.readString(Distribution.checkout().resolve("docs/clusters.md"));
         int start = manual.indexOf("#!/bin/sh\n#SBATCH");
         String script = manual.substring(start, manual.indexOf("```", start));
-        Path file = Files.writeString(directory.resolve("job.sh"),
-                script.replace("app.jar", TestJob.classPathOf(Tour.class)).replace("com.example.Main", Tour.class.getName()));
+        Path file = Files.writeString(
+                directory.resolve("job.sh"),
+                script.replace("app.jar", TestJob.classPathOf(Tour.class))
+                        .replace("com.example.Main", Tour.class.getName()));
         Path output = directory.resolve("job.out");
-        Outcome outcome = slurm("sbatch", "--wait", "--nodes=1", "--output=" + output, file).run();
+        Outcome outcome = slurm("sbatch", "--wait", "--nodes=1", "--output=" + output, file)
+                .run();
         assertEquals("self shm shm shm\n", Files.readString(output));
         outcome.assertSuccess();
     }

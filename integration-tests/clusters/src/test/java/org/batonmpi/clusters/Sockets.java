@@ -1,8 +1,8 @@
 package org.batonmpi.clusters;
-import org.batonmpi.harness.Hosts;
-import org.batonmpi.harness.Tools;
 
 import java.util.List;
+import org.batonmpi.harness.Hosts;
+import org.batonmpi.harness.Tools;
 
 /** What {@code ss} shows of the JVMs on a host. */
 final class Sockets {
@@ -10,7 +10,12 @@ final class Sockets {
 
     /** Returns the local ends, as {@code address:port}, of the TCP sockets in a state. */
     static List<String> ofRanks(Hosts hosts, int host, String state) {
-        return hosts.inNetworkOf(host, Tools.program("ss"), "-Htnp", "state", state).run().assertSuccess().lines().stream()
+        return hosts
+                .inNetworkOf(host, Tools.program("ss"), "-Htnp", "state", state)
+                .run()
+                .assertSuccess()
+                .lines()
+                .stream()
                 .filter(line -> line.contains("\"java\""))
                 .map(line -> line.strip().split("\\s+")[2].replaceAll("\\[::ffff:(.*)]", "$1"))
                 .toList();

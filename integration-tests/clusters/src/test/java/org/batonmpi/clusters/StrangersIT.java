@@ -1,10 +1,8 @@
 package org.batonmpi.clusters;
-import org.junit.jupiter.api.io.TempDir;
-import org.batonmpi.harness.Hosts;
-import org.batonmpi.harness.TestJob;
-import org.batonmpi.harness.Running;
-import org.batonmpi.harness.Outcome;
-import org.batonmpi.harness.Distribution;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -14,13 +12,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.batonmpi.harness.Distribution;
+import org.batonmpi.harness.Hosts;
+import org.batonmpi.harness.Outcome;
+import org.batonmpi.harness.Running;
+import org.batonmpi.harness.TestJob;
 import org.batonmpi.link.control.ControlAddress;
 import org.batonmpi.link.control.Dialler;
 import org.batonmpi.link.control.Handshake;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A job on a host that has outer interfaces, and visitors to its ports. */
 class StrangersIT {
@@ -42,7 +43,8 @@ class StrangersIT {
                     }
                 }
                 ControlAddress address = new ControlAddress("", Integer.parseInt(port), List.of("127.0.0.1"));
-                IOException refusal = assertThrows(IOException.class,
+                IOException refusal = assertThrows(
+                        IOException.class,
                         () -> Dialler.dial(address, "peer", Handshake.randomBytes(32), Duration.ofSeconds(60)));
                 assertTrue(refusal.getMessage().contains("another secret"), refusal.getMessage());
             }
@@ -54,14 +56,24 @@ class StrangersIT {
     @Test
     void aSingleHostJobListensOnLoopbackAndIgnoresStrangers() throws IOException {
         try (Hosts hosts = Hosts.create(directory, 1, 2);
-                Running job = hosts.on(0, TestJob.of(Tour.class, 2).args("pause", "tcp").command().words()).start()) {
+                Running job = hosts.on(
+                                0,
+                                TestJob.of(Tour.class, 2)
+                                        .args("pause", "tcp")
+                                        .command()
+                                        .words())
+                        .start()) {
             job.awaitLine("self shm");
             List<String> listeners = Sockets.ofRanks(hosts, 0, "listening");
             assertEquals(2, listeners.size(), listeners::toString);
             assertTrue(listeners.stream().allMatch(local -> local.startsWith("127.0.0.1:")), listeners::toString);
-            String path = Distribution.classPath() + ":" + Distribution.home() + "/lib/cli/baton-link.jar:" + TestJob.classPathOf(Stranger.class);
-            List<String> ports = listeners.stream().map(local -> local.split(":")[1]).toList();
-            try (Running stranger = hosts.inNetworkOf(0, Distribution.java(), "-cp", path, Stranger.class.getName(), ports).start()) {
+            String path = Distribution.classPath() + ":" + Distribution.home() + "/lib/cli/baton-link.jar:"
+                    + TestJob.classPathOf(Stranger.class);
+            List<String> ports =
+                    listeners.stream().map(local -> local.split(":")[1]).toList();
+            try (Running stranger = hosts.inNetworkOf(
+                            0, Distribution.java(), "-cp", path, Stranger.class.getName(), ports)
+                    .start()) {
                 stranger.awaitLine("refused");
                 job.send("go");
                 assertEquals(new Outcome(0, "self shm\nself tcp\n", ""), job.await());

@@ -1,9 +1,10 @@
 package org.batonmpi.clusters;
-import org.batonmpi.Baton;
-import mpi.MPI;
+
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.io.IOException;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import mpi.MPI;
+import org.batonmpi.Baton;
 
 /** Exchanges messages, then again on each netmod that the arguments name. Rank 0 prints its routes each time. */
 public final class Tour {

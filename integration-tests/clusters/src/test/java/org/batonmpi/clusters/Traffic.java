@@ -1,16 +1,17 @@
 package org.batonmpi.clusters;
-import org.batonmpi.Baton;
-import mpi.Status;
-import mpi.Request;
-import mpi.Intracomm;
-import mpi.MPI;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.Request;
+import mpi.Status;
+import org.batonmpi.Baton;
 
 /** Numbered messages between every two ranks, received from any source. */
 final class Traffic {
@@ -35,7 +36,8 @@ final class Traffic {
         for (int i = 0; i < sends.size(); i++) {
             Status status = world.recv(buffer, buffer.length, MPI.INT, MPI.ANY_SOURCE, round);
             int source = status.getSource();
-            assertArrayEquals(pattern(source, LENGTHS[seen[source]++]), Arrays.copyOf(buffer, status.getCount(MPI.INT)));
+            assertArrayEquals(
+                    pattern(source, LENGTHS[seen[source]++]), Arrays.copyOf(buffer, status.getCount(MPI.INT)));
         }
         Request.waitAll(sends.toArray(Request[]::new));
         round++;

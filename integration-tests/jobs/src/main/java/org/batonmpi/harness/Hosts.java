@@ -1,15 +1,15 @@
 package org.batonmpi.harness;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.UUID;
-import java.util.Arrays;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Hosts on this machine, joined by networks of their own. Each has its own network namespace; each command on it has
@@ -47,7 +47,8 @@ public final class Hosts implements AutoCloseable {
 
     /** Makes hosts that are each on all of the networks, keeping their files in a directory that the test removes. */
     public static Hosts create(Path directory, int count, int networks) throws IOException {
-        Tools.require(Command.of("unshare", "--net", "--mount", "true").run().status() == 0, "the right to make namespaces");
+        Tools.require(
+                Command.of("unshare", "--net", "--mount", "true").run().status() == 0, "the right to make namespaces");
         Hosts hosts = new Hosts(directory, count);
         try {
             hosts.build(networks);
@@ -68,11 +69,16 @@ public final class Hosts implements AutoCloseable {
         }
         for (int network = 0; network < networks; network++) {
             String bridge = "bridge" + network;
-            ip(HUB, "link add " + bridge + " up type bridge", "address add " + address(253, network) + "/24 dev " + bridge);
+            ip(
+                    HUB,
+                    "link add " + bridge + " up type bridge",
+                    "address add " + address(253, network) + "/24 dev " + bridge);
             for (int host = 0; host < count; host++) {
                 String device = "net" + network;
-                ip(HUB, "link add " + port(host, network) + " up master " + bridge + " type veth peer name " + device
-                        + " netns " + prefix + name(host));
+                ip(
+                        HUB,
+                        "link add " + port(host, network) + " up master " + bridge + " type veth peer name " + device
+                                + " netns " + prefix + name(host));
                 ip(host, "address add " + address(host, network) + "/24 dev " + device, "link set " + device + " up");
             }
         }
@@ -112,7 +118,9 @@ public final class Hosts implements AutoCloseable {
 
     private void ip(String namespace, String... commands) {
         for (String command : commands) {
-            Command.of(ip, "-n", prefix + namespace, List.of(command.split(" "))).run().assertSuccess();
+            Command.of(ip, "-n", prefix + namespace, List.of(command.split(" ")))
+                    .run()
+                    .assertSuccess();
         }
     }
 
@@ -139,10 +147,26 @@ public final class Hosts implements AutoCloseable {
      * own traffic uses network 0.
      */
     public Command hydra(int ranksPerHost, Object... words) {
-        String places = IntStream.range(0, count).mapToObj(host -> name(host) + ":" + ranksPerHost).collect(Collectors.joining(","));
-        return withTools(Command.of(ip, "netns", "exec", prefix + HUB, Tools.peer("mpich").resolve("bin/mpiexec"),
-                "-launcher", "ssh", "-launcher-exec", ssh(), "-localhost", address(253, 0),
-                "-hosts", places, "-n", count * ranksPerHost, Arrays.asList(words)));
+        String places = IntStream.range(0, count)
+                .mapToObj(host -> name(host) + ":" + ranksPerHost)
+                .collect(Collectors.joining(","));
+        return withTools(Command.of(
+                ip,
+                "netns",
+                "exec",
+                prefix + HUB,
+                Tools.peer("mpich").resolve("bin/mpiexec"),
+                "-launcher",
+                "ssh",
+                "-launcher-exec",
+                ssh(),
+                "-localhost",
+                address(253, 0),
+                "-hosts",
+                places,
+                "-n",
+                count * ranksPerHost,
+                Arrays.asList(words)));
     }
 
     private Command withTools(Command command) {

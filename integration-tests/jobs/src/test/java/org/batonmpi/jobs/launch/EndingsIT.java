@@ -1,18 +1,19 @@
 package org.batonmpi.jobs.launch;
-import org.junit.jupiter.api.io.TempDir;
-import mpi.Intracomm;
-import mpi.MPI;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import mpi.Intracomm;
+import mpi.MPI;
 import org.batonmpi.harness.Command;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.Running;
 import org.batonmpi.harness.TestJob;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import org.junit.jupiter.api.io.TempDir;
 
 /** However a job ends, the cause is named, the status says so, and nothing is left. */
 class EndingsIT {
@@ -54,7 +55,9 @@ class EndingsIT {
 
     @Test
     void anUncaughtExceptionEndsTheJobThoughAThreadLives() throws Exception {
-        end(job -> job.send("throw")).assertStatus(1).assertErr("the program's own bug", "Victim.main(", "baton: rank 1 ");
+        end(job -> job.send("throw"))
+                .assertStatus(1)
+                .assertErr("the program's own bug", "Victim.main(", "baton: rank 1 ");
     }
 
     @Test
@@ -75,20 +78,38 @@ class EndingsIT {
     @Test
     void controlCEndsTheJob() throws Exception {
         // A terminal signals the whole process group.
-        end(job -> Command.of("sh", "-c", "kill -s INT -- -" + job.process().pid()).run().assertSuccess())
-                .assertStatus(130).assertErr("baton: ");
+        end(job -> Command.of("sh", "-c", "kill -s INT -- -" + job.process().pid())
+                        .run()
+                        .assertSuccess())
+                .assertStatus(130)
+                .assertErr("baton: ");
     }
 
     @Test
     void aRankThatNeverJoinsDoesNotHangTheOthers() {
-        Command.baton("run", "-n", 2, "--exec", "sh", "-c", "[ $PMI_RANK = 1 ] || exec \"$@\"", "sh", TestJob.rankCommand(Ring.class))
-                .run().assertStatus(1).assertErr("baton: rank 1 exited while the other ranks wait for it");
+        Command.baton(
+                        "run",
+                        "-n",
+                        2,
+                        "--exec",
+                        "sh",
+                        "-c",
+                        "[ $PMI_RANK = 1 ] || exec \"$@\"",
+                        "sh",
+                        TestJob.rankCommand(Ring.class))
+                .run()
+                .assertStatus(1)
+                .assertErr("baton: rank 1 exited while the other ranks wait for it");
     }
 
     private Outcome end(Consumer<Running> fault) throws InterruptedException {
-        List<String> words = Leftovers.confine(TestJob.of(Victim.class, 3), temporary).command().words();
+        List<String> words = Leftovers.confine(TestJob.of(Victim.class, 3), temporary)
+                .command()
+                .words();
         // A process group of its own, and SIGINT heeded even if the build runs in the background.
-        try (Running job = Command.of("setsid", "env", "--default-signal=INT", words).env("TMPDIR", temporary.toString()).start()) {
+        try (Running job = Command.of("setsid", "env", "--default-signal=INT", words)
+                .env("TMPDIR", temporary.toString())
+                .start()) {
             job.awaitLine("ready");
             List<ProcessHandle> family = job.process().descendants().toList();
             assertEquals(5, family.size(), "three ranks, a rank's child and the janitor");

@@ -1,12 +1,13 @@
 package org.batonmpi.jobs.launch;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.batonmpi.harness.TestJob;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 /** Checks that a job, which was given a temporary directory of its own, left nothing behind. */
 final class Leftovers {
@@ -32,7 +33,8 @@ final class Leftovers {
     /** An orphan that has ended counts as alive until the machine's first process collects it. */
     private static boolean runs(ProcessHandle process) {
         try {
-            return !Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") Z ");
+            return !Files.readString(Path.of("/proc/" + process.pid() + "/stat"))
+                    .contains(") Z ");
         } catch (IOException gone) {
             return false;
         }

@@ -1,6 +1,10 @@
 package org.batonmpi.jobs.launch;
-import org.batonmpi.pmi.LauncherService;
-import mpi.MPI;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -24,15 +28,11 @@ import org.batonmpi.harness.HostedJob;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.Running;
 import org.batonmpi.harness.TestJob;
+import org.batonmpi.pmi.LauncherService;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.ProcessManager;
 import org.batonmpi.spi.process.Spawner;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** The contract of {@link ProcessManager} under {@code baton run}, without MPI above it. */
 class ProcessManagerIT {
@@ -115,12 +115,16 @@ class ProcessManagerIT {
             ProcessManager manager = new LauncherService();
             Job job = manager.job();
             if (job.parentPort() != null) {
-                System.out.println(job.rank() + "/" + job.size() + " " + job.application() + " " + job.parentPort() + " "
-                        + List.of(args) + " " + System.getProperty("user.dir").equals("/"));
+                System.out.println(job.rank() + "/" + job.size() + " " + job.application() + " " + job.parentPort()
+                        + " " + List.of(args) + " "
+                        + System.getProperty("user.dir").equals("/"));
             } else {
                 Spawner spawner = manager.spawner();
-                List<Spawner.Program> missing = List.of(child(1, Map.of()), new Spawner.Program(List.of("no-such-program"), 1, Map.of()));
-                assertTrue(assertThrows(IOException.class, () -> spawner.spawn(missing, "p")).getMessage().contains("no-such-program"));
+                List<Spawner.Program> missing =
+                        List.of(child(1, Map.of()), new Spawner.Program(List.of("no-such-program"), 1, Map.of()));
+                assertTrue(assertThrows(IOException.class, () -> spawner.spawn(missing, "p"))
+                        .getMessage()
+                        .contains("no-such-program"));
                 spawner.spawn(List.of(child(2, Map.of()), child(1, Map.of("wdir", "/"))), "the port");
             }
             manager.finish();
@@ -148,8 +152,14 @@ class ProcessManagerIT {
 
     @Test
     void spawnsSeveralProgramsAsOneJob() {
-        assertEquals(List.of("0/3 0 the port [a=b c, ] false", "1/3 0 the port [a=b c, ] false", "2/3 1 the port [a=b c, ] true"),
-                TestJob.of(Parent.class, 1).run().assertSuccess().lines().stream().sorted().toList());
+        assertEquals(
+                List.of(
+                        "0/3 0 the port [a=b c, ] false",
+                        "1/3 0 the port [a=b c, ] false",
+                        "2/3 1 the port [a=b c, ] true"),
+                TestJob.of(Parent.class, 1).run().assertSuccess().lines().stream()
+                        .sorted()
+                        .toList());
     }
 
     @Test
@@ -157,11 +167,32 @@ class ProcessManagerIT {
         try (HostedJob job = TestJob.of(Values.class, 1).startHosted()) {
             Path socket = Path.of(job.properties().get("org.batonmpi.pmi.PMI_SOCKET"));
             assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(socket.getParent())));
-            String[] words = {"cmd=put", "cmd=get", "cmd=init", "cmd=abort", "cmd=barrier_in", "mcmd=spawn", "endcmd", "\n", "\n", " ", " ",
-                "key=k", "value=", "rank=-1", "rank=99999999999", "pid=1", "argcnt=2147483647", "execname=*", "=", "\0"};
+            String[] words = {
+                "cmd=put",
+                "cmd=get",
+                "cmd=init",
+                "cmd=abort",
+                "cmd=barrier_in",
+                "mcmd=spawn",
+                "endcmd",
+                "\n",
+                "\n",
+                " ",
+                " ",
+                "key=k",
+                "value=",
+                "rank=-1",
+                "rank=99999999999",
+                "pid=1",
+                "argcnt=2147483647",
+                "execname=*",
+                "=",
+                "\0"
+            };
             Random random = new Random(6);
             for (int round = 0; round < 300; round++) {
-                String text = random.ints(12, 0, words.length).mapToObj(i -> words[i]).collect(Collectors.joining());
+                String text =
+                        random.ints(12, 0, words.length).mapToObj(i -> words[i]).collect(Collectors.joining());
                 try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
                     channel.write(StandardCharsets.UTF_8.encode(text + "\n"));
                 }

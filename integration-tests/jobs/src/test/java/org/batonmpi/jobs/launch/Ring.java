@@ -1,12 +1,13 @@
 package org.batonmpi.jobs.launch;
-import org.batonmpi.Baton;
-import mpi.Request;
-import mpi.Intracomm;
-import mpi.MPI;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.Request;
+import org.batonmpi.Baton;
 
 /** Passes a small and a large message round the ranks, polling as impatient programs do, and exits in its own time. */
 public final class Ring {
