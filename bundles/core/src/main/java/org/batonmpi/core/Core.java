@@ -1,0 +1,198 @@
+package org.batonmpi.core;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.batonmpi.core.control.Wiring;
+import org.batonmpi.core.engine.EngineRoutes;
+import org.batonmpi.core.engine.Log;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.device.DeviceProvider;
+import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.spi.process.ProcessManager;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** The core's component: collects the netmods, opens sessions, and registers the open one as a {@link Device}. */
+@Component(service = DeviceProvider.class, immediate = true, configurationPid = DeviceProvider.PID)
+public final class Core implements DeviceProvider {
+    /** Short of the five seconds after which SCR stops waiting for a component. */
+    private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(3);
+
+    private final BundleContext context;
+    private final ProcessManager launcher;
+    private final List<NetMod> netmods = new ArrayList<>();
+    private volatile Map<String, Object> configuration;
+    /** The session that netmods are given to. It is set before the session has met its peers. */
+    private @Nullable Session wired;
+
+    private volatile @Nullable Session current;
+    private volatile @Nullable ServiceRegistration<Device> registration;
+
+    /** Called by Declarative Services. */
+    @Activate
+    public Core(BundleContext context, Map<String, Object> configuration, @Reference ProcessManager launcher) {
+        this.context = context;
+        this.configuration = configuration;
+        this.launcher = launcher;
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    synchronized void addNetMod(NetMod netmod) {
+        netmods.add(netmod);
+        if (wired != null) {
+            wired.wiring().add(netmod);
+        }
+    }
+
+    /** Returns when the netmod's endpoint has closed. */
+    void removeNetMod(NetMod netmod) {
+        Session session;
+        synchronized (this) {
+            netmods.remove(netmod);
+            session = wired;
+        }
+        if (session != null && isShuttingDown()) {
+            session.closeWithin(SHUTDOWN_LIMIT);
+        } else if (session != null) {
+            session.wiring().remove(netmod);
+        }
+    }
+
+    private boolean isShuttingDown() {
+        try {
+            return context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING;
+        } catch (IllegalStateException e) {
+            return true;
+        }
+    }
+
+    /** Moves a running session to a newly configured netmod. Other settings apply from the next session. */
+    @Modified
+    void configure(Map<String, Object> changed) {
+        try {
+            String before = settings(configuration).text(Setting.NETMOD);
+            String after = settings(changed).text(Setting.NETMOD);
+            configuration = changed;
+            Session session = current;
+            if (session != null && !after.equals(before)) {
+                session.routes().use(after);
+            }
+        } catch (DeviceException e) {
+            Log.warn("the configuration of " + PID + " was not applied: " + e.getMessage());
+        }
+    }
+
+    @Deactivate
+    void deactivate() {
+        Session session;
+        synchronized (this) {
+            session = wired;
+        }
+        if (session != null) {
+            session.closeWithin(SHUTDOWN_LIMIT);
+        }
+    }
+
+    /** Reads the environment, system properties, framework properties and Config Admin; the later wins. */
+    private Settings settings(Map<String, Object> configured) {
+        try {
+            Settings settings = Settings.ofProcess();
+            for (Setting setting : Setting.values()) {
+                String value = context.getProperty(setting.property());
+                settings = value == null ? settings : settings.with(setting, value);
+            }
+            for (Map.Entry<String, Object> entry : configured.entrySet()) {
+                if (!isBookkeeping(entry.getKey())) {
+                    settings = settings.with(entry.getKey(), String.valueOf(entry.getValue()));
+                }
+            }
+            return settings;
+        } catch (IllegalArgumentException e) {
+            throw new DeviceException(DeviceException.Kind.OTHER, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Tells the properties that containers add to a configuration. */
+    private static boolean isBookkeeping(String key) {
+        for (String prefix : List.of("component.", "service.", "osgi.", "felix.", "org.apache.karaf.", ":", ".")) {
+            if (key.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return key.endsWith(".target");
+    }
+
+    @Override
+    public Device open() {
+        Session session = null;
+        try {
+            session = prepare(settings(configuration));
+            session.join();
+            current = session;
+            registration = context.registerService(Device.class, session, null);
+            return session;
+        } catch (IOException | RuntimeException e) {
+            if (session != null) {
+                session.release();
+            }
+            throw e instanceof DeviceException known
+                    ? known
+                    : new DeviceException(DeviceException.Kind.OTHER, "cannot join the job: " + e.getMessage(), e);
+        }
+    }
+
+    private synchronized Session prepare(Settings settings) throws IOException {
+        if (wired != null) {
+            throw new DeviceException(DeviceException.Kind.OTHER, "a session is already open in this process");
+        }
+        List<String> names = new ArrayList<>();
+        for (NetMod netmod : netmods) {
+            names.add(netmod.name());
+        }
+        EngineRoutes.check(settings.text(Setting.NETMOD), names);
+        Wiring wiring = new Wiring(launcher, launcher.nextSession(), settings);
+        for (NetMod netmod : netmods) {
+            wiring.add(netmod);
+        }
+        wired = new Session(launcher, wiring, this::onClosing, this::onClosed);
+        return wired;
+    }
+
+    private void onClosing() {
+        current = null;
+        ServiceRegistration<Device> registered = registration;
+        registration = null;
+        try {
+            if (registered != null) {
+                registered.unregister();
+            }
+        } catch (IllegalStateException e) {
+            Log.debug("the framework had already unregistered the device");
+        }
+    }
+
+    private synchronized void onClosed() {
+        wired = null;
+    }
+
+    @Override
+    public @Nullable Device current() {
+        return current;
+    }
+}

@@ -1,0 +1,150 @@
+package org.batonmpi.core;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.batonmpi.core.control.Control;
+import org.batonmpi.core.control.Wiring;
+import org.batonmpi.core.control.Workers;
+import org.batonmpi.core.engine.Engine;
+import org.batonmpi.core.engine.EngineDevice;
+import org.batonmpi.core.engine.EngineRoutes;
+import org.batonmpi.core.engine.Log;
+import org.batonmpi.spi.ProcessId;
+import org.batonmpi.spi.device.ControlPlane;
+import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Peer;
+import org.batonmpi.spi.device.Routes;
+import org.batonmpi.spi.process.Job;
+import org.batonmpi.spi.process.ProcessManager;
+
+/** One session: an engine in its real surroundings, from the first barrier to the last. */
+final class Session extends EngineDevice {
+    private final ProcessManager launcher;
+    private final Job job;
+    private final Wiring wiring;
+    private final Engine engine;
+    private final Routes routes;
+    private final ControlPlane control;
+    private final Runnable onClosing;
+    private final Runnable onClosed;
+    private final Map<Integer, Peer> world = new ConcurrentHashMap<>();
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final AtomicBoolean released = new AtomicBoolean();
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    Session(ProcessManager launcher, Wiring wiring, Runnable onClosing, Runnable onClosed) throws IOException {
+        super(wiring.engine());
+        this.launcher = launcher;
+        this.wiring = wiring;
+        this.onClosing = onClosing;
+        this.onClosed = onClosed;
+        job = launcher.job();
+        engine = wiring.engine();
+        routes = new EngineRoutes(engine, this);
+        control = new Control(wiring, this);
+    }
+
+    Wiring wiring() {
+        return wiring;
+    }
+
+    /** Meets the other ranks. */
+    void join() throws IOException {
+        launcher.onFailure(rank -> engine.onDeath(peer(rank).id()));
+        if (wiring.join()) {
+            List<Operation> contacts = new ArrayList<>();
+            for (int rank = job.rank() + 1; rank < job.size(); rank++) {
+                contacts.add(engine.connect(peer(rank)));
+            }
+            contacts.forEach(this::finish);
+        }
+    }
+
+    @Override
+    public Job job() {
+        return job;
+    }
+
+    @Override
+    public ProcessManager processManager() {
+        return launcher;
+    }
+
+    @Override
+    public Peer peer(int worldRank) {
+        Peer peer = world.get(worldRank);
+        if (peer == null) {
+            peer = engine.peer(new ProcessId(wiring.self().job(), Objects.checkIndex(worldRank, job.size())));
+            world.put(worldRank, peer);
+        }
+        return peer;
+    }
+
+    @Override
+    public Routes routes() {
+        return routes;
+    }
+
+    @Override
+    public ControlPlane control() {
+        return control;
+    }
+
+    @Override
+    public void close() {
+        if (closing.getAndSet(true)) {
+            return;
+        }
+        try {
+            // After the barrier nobody posts a receive, and every message has a path to arrive on.
+            await(engine.flush());
+            launcher.barrier();
+            await(engine.close());
+        } catch (IOException e) {
+            throw new DeviceException(
+                    DeviceException.Kind.OTHER, "lost the launcher while closing: " + e.getMessage(), e);
+        } finally {
+            release();
+        }
+    }
+
+    /** Closes with the other ranks if they are closing too, and without them after a time limit. */
+    void closeWithin(Duration limit) {
+        if (!closing.get()) {
+            Thread.ofPlatform().name("baton-close").daemon().start(() -> {
+                try {
+                    close();
+                } catch (DeviceException e) {
+                    Log.debug(String.valueOf(e.getMessage()));
+                }
+            });
+        }
+        Workers.uninterruptibly(() -> closed.await(limit.toNanos(), TimeUnit.NANOSECONDS));
+        release();
+    }
+
+    /** Lets go of everything, at once. */
+    void release() {
+        if (released.getAndSet(true)) {
+            Workers.uninterruptibly(() -> closed.await(1, TimeUnit.MINUTES));
+            return;
+        }
+        try {
+            launcher.onFailure(null);
+            onClosing.run();
+            wiring.close();
+        } finally {
+            onClosed.run();
+            closed.countDown();
+        }
+    }
+}

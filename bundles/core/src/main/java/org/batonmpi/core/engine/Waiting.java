@@ -1,0 +1,246 @@
+package org.batonmpi.core.engine;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the program's threads wait. A lone waiter spins with the lock held, then polls between yields, then parks and
+ * leaves the polling to the background thread. Several waiters take turns by yielding; beyond a few, they park at once.
+ */
+final class Waiting {
+    /** About twenty microseconds of polls. */
+    private static final int SPIN_POLLS = 2000;
+
+    private static final long YIELD_NS = 5_000_000;
+    private static final int MAX_YIELDING = 4;
+    private static final int IDLE_CALLS_BEFORE_YIELD = 200;
+    private static final long SHARED_PARK_NS = 1_000_000;
+    private static final long CONTACT_AFTER_NS = 1_000_000_000;
+
+    /** A parked thread. */
+    record Parked(Thread thread, @Nullable Operation[] operations, long sinceNs) {}
+
+    private final Engine engine;
+    private final boolean crowded;
+    private final AtomicInteger yielding = new AtomicInteger();
+    final Map<Thread, Parked> parked = new LinkedHashMap<>();
+    private volatile boolean anyParked;
+    private int idleCalls;
+
+    Waiting(Engine engine, boolean crowded) {
+        this.engine = engine;
+        this.crowded = crowded;
+    }
+
+    boolean hasParked() {
+        return anyParked;
+    }
+
+    /** Waits for an operation. Called with the lock held, which it releases. */
+    void awaitLocked(Operation operation) {
+        try {
+            if (Operations.isPending(operation)) {
+                spin(operation);
+            } else if (engine.held) {
+                engine.poll();
+            }
+        } finally {
+            engine.lock.unlock();
+        }
+        engine.completions.run();
+        if (Operations.isPending(operation)) {
+            persist(operation, null);
+        }
+    }
+
+    int awaitAny(@Nullable Operation[] operations) {
+        int found = scan(operations);
+        if (found == operations.length) {
+            persist(null, operations);
+            found = scan(operations);
+        } else if (engine.held) {
+            progress();
+        }
+        // Another thread may have taken the one that was done.
+        return found == operations.length ? awaitAny(operations) : found;
+    }
+
+    /** Returns the index of one that is done; else the length if one is pending; else -1. */
+    private static int scan(@Nullable Operation[] operations) {
+        int result = -1;
+        for (int i = 0; i < operations.length; i++) {
+            Operation operation = operations[i];
+            if (operation != null && !Operations.isIdle(operation)) {
+                if (Operations.isDone(operation)) {
+                    return i;
+                }
+                result = operations.length;
+            }
+        }
+        return result;
+    }
+
+    void progress() {
+        boolean worked;
+        engine.enter();
+        try {
+            worked = engine.poll();
+        } finally {
+            engine.lock.unlock();
+        }
+        onPolled(engine.completions.run() || worked);
+    }
+
+    /** Gives the processor away when a program that polls keeps finding nothing. */
+    void onPolled(boolean worked) {
+        if (worked) {
+            idleCalls = 0;
+        } else if (crowded || ++idleCalls > IDLE_CALLS_BEFORE_YIELD) {
+            idleCalls = Math.min(idleCalls, IDLE_CALLS_BEFORE_YIELD);
+            Thread.yield();
+        }
+    }
+
+    /**
+     * Polls until the operation ends (any, if null), somebody else needs the lock, or nothing has happened for a while.
+     * Tells whether anything happened.
+     */
+    private boolean spin(@Nullable Operation operation) {
+        int patience = crowded || yielding.getOpaque() != 0 ? 1 : SPIN_POLLS;
+        int completed = engine.completions.count;
+        boolean worked = false;
+        for (int idle = 0; idle < patience; idle++) {
+            if (engine.poll()) {
+                worked = true;
+                idle = -1;
+                if (operation == null ? completed != engine.completions.count : !Operations.isPending(operation)) {
+                    break;
+                }
+            }
+            if (engine.lock.isContended() || engine.completions.areDue()) {
+                break;
+            }
+        }
+        return worked;
+    }
+
+    /** Waits for one operation, or for any of several. */
+    private void persist(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
+        boolean counted = false;
+        long idleSinceNs = 0;
+        int scanned = engine.completions.count - 1;
+        try {
+            while (true) {
+                boolean worked;
+                engine.enter();
+                try {
+                    if (scanned != engine.completions.count && !isPending(one, several)) {
+                        return;
+                    }
+                    scanned = engine.completions.count;
+                    worked = spin(one);
+                } finally {
+                    engine.lock.unlock();
+                }
+                worked |= engine.completions.run();
+                if (scanned != engine.completions.count && !isPending(one, several)) {
+                    return;
+                }
+                if (worked && counted) {
+                    counted = false;
+                    yielding.decrementAndGet();
+                } else if (!worked && !counted) {
+                    counted = true;
+                    boolean tooMany = yielding.incrementAndGet() > MAX_YIELDING;
+                    idleSinceNs = engine.surroundings.nowNs() - (tooMany ? YIELD_NS : 0);
+                }
+                if (counted && engine.surroundings.nowNs() - idleSinceNs >= YIELD_NS) {
+                    counted = false;
+                    yielding.decrementAndGet();
+                    park(several != null ? several : new Operation[] {one});
+                } else if (counted || engine.lock.isContended()) {
+                    Thread.yield();
+                }
+            }
+        } finally {
+            if (counted) {
+                yielding.decrementAndGet();
+            }
+        }
+    }
+
+    private static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
+        return several != null ? scan(several) == several.length : one != null && Operations.isPending(one);
+    }
+
+    private void park(@Nullable Operation[] operations) {
+        Thread thread = Thread.currentThread();
+        long startNs = engine.surroundings.nowNs();
+        boolean shared = false;
+        engine.lock.lock();
+        try {
+            for (Operation operation : operations) {
+                if (operation != null && Operations.waiter(operation) == null) {
+                    Operations.setWaiter(operation, thread);
+                } else if (operation != null) {
+                    shared |= Operations.waiter(operation) != thread;
+                }
+            }
+            parked.put(thread, new Parked(thread, operations, startNs));
+            anyParked = true;
+        } finally {
+            engine.lock.unlock();
+        }
+        if (yielding.get() == 0) {
+            engine.surroundings.summon();
+        }
+        boolean interrupted = false;
+        while (isPending(null, operations)) {
+            interrupted |= Thread.interrupted();
+            // An operation wakes one thread; another that waits for it too has to look.
+            LockSupport.parkNanos(shared ? SHARED_PARK_NS : Long.MAX_VALUE);
+        }
+        unregister(thread, operations);
+        if (interrupted) {
+            thread.interrupt();
+        }
+        Events.slowOperation(engine.surroundings.nowNs() - startNs);
+    }
+
+    private void unregister(Thread thread, @Nullable Operation[] operations) {
+        engine.lock.lock();
+        try {
+            for (Operation operation : operations) {
+                if (operation != null && Operations.waiter(operation) == thread) {
+                    Operations.setWaiter(operation, null);
+                }
+            }
+            parked.remove(thread);
+            anyParked = !parked.isEmpty();
+        } finally {
+            engine.lock.unlock();
+        }
+    }
+
+    /** Contacts the peers that threads have long been waiting for: only a connection can show that one has died. */
+    void contactAwaited(long nowNs) {
+        for (Parked waiter : parked.values()) {
+            if (nowNs - waiter.sinceNs() < CONTACT_AFTER_NS) {
+                return;
+            }
+            for (Operation operation : waiter.operations()) {
+                if (operation != null
+                        && Operations.owner(operation) instanceof Receive receive
+                        && receive.operation == operation
+                        && receive.from != null) {
+                    engine.router.activate(receive.from);
+                }
+            }
+        }
+    }
+}
