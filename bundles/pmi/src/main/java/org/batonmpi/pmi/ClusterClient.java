@@ -53,10 +53,10 @@ final class ClusterClient extends Pmi1Client {
 
     @Override
     String spawnText(String text) throws IOException {
-        if (text.indexOf('\n') >= 0) {
-            throw new IOException("PMI-1 cannot pass a line break to a spawned program");
+        if (text.isEmpty() || text.indexOf('\n') >= 0) {
+            throw new IOException("Hydra cannot pass an empty word or a line break to a spawned program");
         }
-        return text;
+        return text.replace("\\", "\\\\");
     }
 
     @Override

@@ -16,7 +16,7 @@ public final class Family {
             String port = Intracomm.openPort();
             Intracomm.publishName("the family", port);
             Intercomm children = MPI.COMM_WORLD.spawn(
-                    "java", new String[] {Family.class.getName(), "a b"}, 2, MPI.INFO_NULL, 0, null);
+                    "java", new String[] {Family.class.getName(), "a\\ b"}, 2, MPI.INFO_NULL, 0, null);
             for (String netmod : Baton.transports().available()) {
                 children.barrier();
                 Baton.transports().use(netmod);

@@ -78,7 +78,7 @@ class LaunchersIT {
                 mpiexec("mpich", 1, TestJob.rankCommand(Family.class)),
                 TestJob.of(Family.class, 1).command())) {
             assertEquals(
-                    List.of("2 children got 3 characters"),
+                    List.of("2 children got 4 characters"),
                     job.run().assertSuccess().lines());
         }
     }

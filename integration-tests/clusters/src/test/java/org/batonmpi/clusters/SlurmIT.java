@@ -49,12 +49,14 @@ class SlurmIT {
             set -e
             cd "$0"
             mkdir state spool
+            # Nothing here uses control groups, and naming a plugin stops slurmd from looking for them.
+            echo CgroupPlugin=cgroup/v1 >cgroup.conf
             (umask 077; head -c 128 /dev/urandom >munge.key)
             munged --force --key-file="$0/munge.key" --socket="$0/munge.socket" --pid-file="$0/munge.pid" \\
               --log-file="$0/munge.log" --seed-file="$0/munge.seed"
             slurmctld -D >&2 &
             slurmd -D >&2 &
-            until [ "$(sinfo -h -o %t)" = idle ]; do sleep 0.1; done
+            until [ "$(sinfo -h -o %t)" = idle ]; do kill -0 $!; sleep 0.1; done
             echo ready
             read -r end
             """;
@@ -80,7 +82,7 @@ class SlurmIT {
     static void stopSlurm() {
         try (Hosts made = hosts;
                 Running started = daemons) {
-            if (started != null) {
+            if (started != null && started.process().isAlive()) {
                 started.send("end");
                 started.await();
             }

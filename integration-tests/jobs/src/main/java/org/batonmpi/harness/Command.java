@@ -11,8 +11,11 @@ import java.util.List;
 
 /** A process to run from a test. */
 public final class Command {
+    /** Generous, for a loaded machine. {@code -Dtest.seconds=20} shortens the wait for a hang while debugging. */
+    static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(Long.getLong("test.seconds", 120));
+
     private final ProcessBuilder builder;
-    private Duration timeout = Duration.ofMinutes(2);
+    private Duration timeout = DEFAULT_TIMEOUT;
 
     private Command(List<String> words) {
         builder = new ProcessBuilder(words);

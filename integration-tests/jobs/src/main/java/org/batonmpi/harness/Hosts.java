@@ -28,6 +28,7 @@ public final class Hosts implements AutoCloseable {
             exec ip netns exec "$(cat "$here/prefix")$host" unshare --pid --fork --kill-child --mount-proc --uts --ipc \\
               sh -ec 'hostname "$2"
                 [ ! -f "$1/$2.id" ] || mount --bind "$1/$2.id" /proc/sys/kernel/random/boot_id
+                mount --bind "$1/hosts" /etc/hosts
                 mount -t tmpfs tmpfs /dev/shm
                 sh -c "$3"' sh "$here" "$host" "$*"
             """;
@@ -63,10 +64,13 @@ public final class Hosts implements AutoCloseable {
         Files.writeString(directory.resolve("prefix"), prefix);
         Files.setPosixFilePermissions(Files.writeString(ssh(), SSH), PosixFilePermissions.fromString("rwx------"));
         addNamespace(HUB);
+        StringBuilder names = new StringBuilder("127.0.0.1 localhost\n");
         for (int host = 0; host < count; host++) {
             addNamespace(name(host));
             Files.writeString(directory.resolve(name(host) + ".id"), UUID.randomUUID() + "\n");
+            names.append(address(host, 0)).append(' ').append(name(host)).append('\n');
         }
+        Files.writeString(directory.resolve("hosts"), names);
         for (int network = 0; network < networks; network++) {
             String bridge = "bridge" + network;
             ip(

@@ -23,7 +23,7 @@ public final class TestJob {
     private final List<String> arguments = new ArrayList<>();
     private final List<String> classPath = new ArrayList<>();
     private final Map<String, String> variables = new HashMap<>();
-    private Duration timeout = Duration.ofMinutes(2);
+    private Duration timeout = Command.DEFAULT_TIMEOUT;
 
     private TestJob(Class<?> main, int ranks) {
         this.main = main;
