@@ -23,6 +23,11 @@
       <artifactId>baton-link</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-posix</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- The framework that a plain program boots. -->
     <dependency>
       <groupId>org.apache.felix</groupId>

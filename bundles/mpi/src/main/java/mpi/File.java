@@ -1,0 +1,586 @@
+package mpi;
+
+import java.nio.Buffer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.error.Checks;
+import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.io.OpenFile;
+import org.batonmpi.mpi.io.Storage;
+import org.batonmpi.mpi.io.View;
+import org.batonmpi.mpi.io.Way;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that the ranks of a communicator read and write together.
+ *
+ * <p>Each rank sees the file through its {@linkplain #setView view}. Offsets and file pointers count the view's etypes,
+ * and a pointer moves by the amount asked for when the call is made. A read that meets the end of the file is no error:
+ * its status has the count. A buffer may be an array, any {@link Buffer} or a {@code MemorySegment}; that of a
+ * nonblocking or split call belongs to Baton until the access is complete.
+ *
+ * <p>Errors are thrown unless {@link #setErrhandler} says otherwise, and a collective call that fails at one rank fails
+ * at all. Any thread may call, but all ranks must make the collective calls in one order. An interrupt has no effect.
+ */
+public final class File {
+    private final Comm comm;
+    private final Communicator core;
+    private final OpenFile file;
+    private final AtomicReference<@Nullable Split> split = new AtomicReference<>();
+    private volatile Datatypes types = new Datatypes(MPI.BYTE, Type.BYTE, MPI.BYTE, Type.BYTE);
+
+    /** The split collective access that has begun. */
+    private record Split(Way way, boolean writes, Request request) {}
+
+    /** The view's types as the program gave them, and what they stood for, since it may free them. */
+    private record Datatypes(Datatype etype, Type element, Datatype filetype, Type tile) {}
+
+    /**
+     * Opens a file, which every rank must be able to reach. Collective.
+     *
+     * @param amode one of {@code MPI.MODE_RDONLY}, {@code MODE_WRONLY} and {@code MODE_RDWR}, with any other
+     *     {@code MODE_} flags; the same at every rank
+     */
+    public File(Comm comm, String filename, int amode) throws MPIException {
+        this(comm, filename, amode, MPI.INFO_NULL);
+    }
+
+    /** Opens a file with hints. Collective. */
+    public File(Comm comm, String filename, int amode, @Nullable Info info) throws MPIException {
+        if (Checks.given("the communicator", comm).core().isInter()) {
+            throw new MPIException(ErrorClass.COMM, "a file needs an intracommunicator");
+        }
+        try {
+            this.comm = comm.clone();
+        } catch (RuntimeException e) {
+            throw ErrorClass.translate(e);
+        }
+        this.core = this.comm.core();
+        core.errors().setHandler(ErrorScope.Handler.RETURN);
+        try {
+            this.file = new OpenFile(core, filename, amode, () -> Info.entries(info));
+        } catch (RuntimeException e) {
+            this.comm.free();
+            throw ErrorClass.translate(e);
+        }
+    }
+
+    private <T> T get(Function<OpenFile, T> call) {
+        if (core.hasEnded()) {
+            MPI.check();
+            throw new MPIException(ErrorClass.FILE, "the file has been closed");
+        }
+        try {
+            return call.apply(file);
+        } catch (RuntimeException e) {
+            throw core.errors().raise(e);
+        }
+    }
+
+    private void run(Consumer<OpenFile> call) {
+        get(open -> {
+            call.accept(open);
+            return true;
+        });
+    }
+
+    private Status access(Way way, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
+        return get(open -> Status.ofBytes(open.access(way, writes, offset, buf, count, () -> Datatype.use(type))));
+    }
+
+    private Request start(Way way, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
+        return get(open -> {
+            Request request = new Request(core.errors());
+            request.finishWith(open.start(request, way, writes, offset, buf, count, () -> Datatype.use(type)));
+            return request;
+        });
+    }
+
+    private void begin(Way way, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
+        run(_ -> {
+            if (split.get() != null) {
+                throw new MPIException(ErrorClass.REQUEST, "another split access to the file has not been ended");
+            }
+        });
+        split.set(new Split(way, writes, start(way, writes, offset, buf, count, type)));
+    }
+
+    private Status end(Way way, boolean writes) {
+        Request request = get(_ -> {
+            Split begun = split.get();
+            if (begun == null || begun.way != way || begun.writes != writes) {
+                throw new MPIException(ErrorClass.REQUEST, "no split access of this kind has begun");
+            }
+            split.set(null);
+            return begun.request;
+        });
+        return request.waitStatus();
+    }
+
+    /** Waits for the accesses under way and closes the file. It does not {@link #sync}. Collective. */
+    public void close() throws MPIException {
+        run(open -> {
+            try {
+                open.close();
+            } finally {
+                comm.Free();
+            }
+        });
+    }
+
+    /** Removes a file. Not collective. */
+    public static void delete(String filename) throws MPIException {
+        MPI.check();
+        Storage.delete(filename);
+    }
+
+    /** Removes a file. No hint applies. */
+    public static void delete(String filename, @Nullable Info info) throws MPIException {
+        delete(filename);
+    }
+
+    /** Cuts the file to this many bytes, or extends it with zeros. The pointers stay. Collective. */
+    public void setSize(long size) throws MPIException {
+        run(open -> open.resize(size, false));
+    }
+
+    /** Reserves storage for the first {@code size} bytes, and extends the file if it is shorter. Collective. */
+    public void preallocate(long size) throws MPIException {
+        run(open -> open.resize(size, true));
+    }
+
+    /** Returns the size in bytes. */
+    public long getSize() throws MPIException {
+        return get(OpenFile::size);
+    }
+
+    /** Returns the ranks that opened it. */
+    public Group getGroup() throws MPIException {
+        return get(_ -> comm.Group());
+    }
+
+    /** Returns the access mode that it was opened with. */
+    public int getAMode() throws MPIException {
+        return get(OpenFile::amode);
+    }
+
+    /** Changes the hints given, and keeps the others. Collective. */
+    public void setInfo(@Nullable Info info) throws MPIException {
+        run(open -> open.setHints(() -> Info.entries(info)));
+    }
+
+    /** Returns the hints in effect. */
+    public Info getInfo() throws MPIException {
+        return get(open -> new Info(open.hints()));
+    }
+
+    /** Chooses the bytes that this rank sees, and puts both file pointers at their start. Collective.
+     *
+     * @param disp where the view starts, in bytes; in sequential mode, {@code MPI.DISPLACEMENT_CURRENT} is the shared pointer
+     * @param etype what offsets count; of one size at every rank
+     * @param filetype a pattern of etypes and holes, which repeats at its extent
+     * @param datarep {@code native}; {@code internal}, which is the same; or {@code external32}, which is big-endian
+     */
+    public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
+        setView(disp, etype, filetype, datarep, MPI.INFO_NULL);
+    }
+
+    /** Sets the view and changes hints. Collective. */
+    public void setView(long disp, Datatype etype, Datatype filetype, String datarep, @Nullable Info info)
+            throws MPIException {
+        run(open -> {
+            open.setView(
+                    disp, () -> Datatype.use(etype), () -> Datatype.use(filetype), datarep, () -> Info.entries(info));
+            types = new Datatypes(etype, Datatype.use(etype), filetype, Datatype.use(filetype));
+        });
+    }
+
+    /** Returns the view. A datatype that the program has freed since is replaced by an equal one. */
+    public FileView getView() {
+        Datatypes given = types;
+        View view = get(OpenFile::view);
+        return new FileView(
+                view.displacement(),
+                alive(given.etype, given.element),
+                alive(given.filetype, given.tile),
+                view.representation());
+    }
+
+    private static Datatype alive(Datatype given, Type type) {
+        return Datatype.orNull(given) != null ? given : Datatype.derived(type, true);
+    }
+
+    /** Reads at an offset. */
+    public Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.AT, false, offset, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status readAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.AT, false, offset, buf, count, type);
+    }
+
+    /** Starts {@link #readAt(long, Object, int, Datatype)}. */
+    public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.AT, false, offset, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iReadAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.AT, false, offset, buf, count, type);
+    }
+
+    /** Writes at an offset. */
+    public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.AT, true, offset, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status writeAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.AT, true, offset, buf, count, type);
+    }
+
+    /** Starts {@link #writeAt(long, Object, int, Datatype)}. */
+    public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.AT, true, offset, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iWriteAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.AT, true, offset, buf, count, type);
+    }
+
+    /** Reads at an offset, together with the other ranks. Collective. */
+    public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.AT_ALL, false, offset, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status readAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.AT_ALL, false, offset, buf, count, type);
+    }
+
+    /** Starts {@link #readAtAll(long, Object, int, Datatype)}. */
+    public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.AT_ALL, false, offset, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iReadAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.AT_ALL, false, offset, buf, count, type);
+    }
+
+    /** Starts {@link #readAtAll(long, Object, int, Datatype)} as the one split access that a file may have. */
+    public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(Way.AT_ALL, false, offset, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public void readAtAllBegin(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        begin(Way.AT_ALL, false, offset, buf, count, type);
+    }
+
+    /** Waits for what {@code readAtAllBegin} started. */
+    public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
+        return end(Way.AT_ALL, false);
+    }
+
+    /** Writes at an offset, together with the other ranks. Collective. */
+    public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.AT_ALL, true, offset, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status writeAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.AT_ALL, true, offset, buf, count, type);
+    }
+
+    /** Starts {@link #writeAtAll(long, Object, int, Datatype)}. */
+    public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.AT_ALL, true, offset, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iWriteAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.AT_ALL, true, offset, buf, count, type);
+    }
+
+    /** Starts {@link #writeAtAll(long, Object, int, Datatype)} as the one split access that a file may have. */
+    public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(Way.AT_ALL, true, offset, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public void writeAtAllBegin(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
+        begin(Way.AT_ALL, true, offset, buf, count, type);
+    }
+
+    /** Waits for what {@code writeAtAllBegin} started. */
+    public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
+        return end(Way.AT_ALL, true);
+    }
+
+    /** Reads at this rank's pointer. */
+    public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.OWN, false, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status read(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.OWN, false, 0, buf, count, type);
+    }
+
+    /** Starts {@link #read(Object, int, Datatype)}. */
+    public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.OWN, false, 0, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iRead(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.OWN, false, 0, buf, count, type);
+    }
+
+    /** Writes at this rank's pointer. */
+    public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.OWN, true, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status write(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.OWN, true, 0, buf, count, type);
+    }
+
+    /** Starts {@link #write(Object, int, Datatype)}. */
+    public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.OWN, true, 0, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iWrite(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.OWN, true, 0, buf, count, type);
+    }
+
+    /** Reads at this rank's pointer, together with the other ranks. Collective. */
+    public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.OWN_ALL, false, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status readAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.OWN_ALL, false, 0, buf, count, type);
+    }
+
+    /** Starts {@link #readAll(Object, int, Datatype)}. */
+    public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.OWN_ALL, false, 0, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iReadAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.OWN_ALL, false, 0, buf, count, type);
+    }
+
+    /** Starts {@link #readAll(Object, int, Datatype)} as the one split access that a file may have. */
+    public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(Way.OWN_ALL, false, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public void readAllBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        begin(Way.OWN_ALL, false, 0, buf, count, type);
+    }
+
+    /** Waits for what {@code readAllBegin} started. */
+    public Status readAllEnd(@Nullable Object buf) throws MPIException {
+        return end(Way.OWN_ALL, false);
+    }
+
+    /** Writes at this rank's pointer, together with the other ranks. Collective. */
+    public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.OWN_ALL, true, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status writeAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.OWN_ALL, true, 0, buf, count, type);
+    }
+
+    /** Starts {@link #writeAll(Object, int, Datatype)}. */
+    public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.OWN_ALL, true, 0, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iWriteAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.OWN_ALL, true, 0, buf, count, type);
+    }
+
+    /** Starts {@link #writeAll(Object, int, Datatype)} as the one split access that a file may have. */
+    public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(Way.OWN_ALL, true, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public void writeAllBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        begin(Way.OWN_ALL, true, 0, buf, count, type);
+    }
+
+    /** Waits for what {@code writeAllBegin} started. */
+    public Status writeAllEnd(@Nullable Object buf) throws MPIException {
+        return end(Way.OWN_ALL, true);
+    }
+
+    /** Reads at the shared pointer, in whichever order the ranks come. */
+    public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.SHARED, false, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status readShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.SHARED, false, 0, buf, count, type);
+    }
+
+    /** Starts {@link #readShared(Object, int, Datatype)}. */
+    public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.SHARED, false, 0, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iReadShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.SHARED, false, 0, buf, count, type);
+    }
+
+    /** Writes at the shared pointer, in whichever order the ranks come. */
+    public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.SHARED, true, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status writeShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.SHARED, true, 0, buf, count, type);
+    }
+
+    /** Starts {@link #writeShared(Object, int, Datatype)}. */
+    public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+        return start(Way.SHARED, true, 0, buf, count, type);
+    }
+
+    /** The same, with any kind of buffer and a count that may exceed an int. */
+    public Request iWriteShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return start(Way.SHARED, true, 0, buf, count, type);
+    }
+
+    /** Reads at the shared pointer, one rank after another. Collective. */
+    public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.ORDERED, false, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status readOrdered(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.ORDERED, false, 0, buf, count, type);
+    }
+
+    /** Starts {@link #readOrdered(Object, int, Datatype)} as the one split access that a file may have. */
+    public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(Way.ORDERED, false, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public void readOrderedBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        begin(Way.ORDERED, false, 0, buf, count, type);
+    }
+
+    /** Waits for what {@code readOrderedBegin} started. */
+    public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
+        return end(Way.ORDERED, false);
+    }
+
+    /** Writes at the shared pointer, one rank after another. Collective. */
+    public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        return access(Way.ORDERED, true, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public Status writeOrdered(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        return access(Way.ORDERED, true, 0, buf, count, type);
+    }
+
+    /** Starts {@link #writeOrdered(Object, int, Datatype)} as the one split access that a file may have. */
+    public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+        begin(Way.ORDERED, true, 0, buf, count, type);
+    }
+
+    /** The same, with a count that may exceed an int. */
+    public void writeOrderedBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
+        begin(Way.ORDERED, true, 0, buf, count, type);
+    }
+
+    /** Waits for what {@code writeOrderedBegin} started. */
+    public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
+        return end(Way.ORDERED, true);
+    }
+
+    /** Moves this rank's pointer by so many etypes from {@code MPI.SEEK_SET}, {@code SEEK_CUR} or {@code SEEK_END}. */
+    public void seek(long offset, int whence) throws MPIException {
+        run(open -> open.seek(offset, whence));
+    }
+
+    /** Returns this rank's pointer, in etypes. */
+    public long getPosition() throws MPIException {
+        return get(OpenFile::position);
+    }
+
+    /** Returns the byte of the file at which an etype of the view starts. */
+    public long getByteOffset(long offset) throws MPIException {
+        return get(open -> open.byteOffset(offset));
+    }
+
+    /** Does {@link #seek} for the shared pointer. Collective, with the same arguments at every rank. */
+    public void seekShared(long offset, int whence) throws MPIException {
+        run(open -> open.seekShared(offset, whence));
+    }
+
+    /** Returns the shared pointer, in etypes. */
+    public long getPositionShared() throws MPIException {
+        return get(OpenFile::sharedPosition);
+    }
+
+    /** Returns a type's extent in the file, in base elements. In every representation it is the same as in memory. */
+    public int getTypeExtent(Datatype type) throws MPIException {
+        return get(_ -> type.getExtent());
+    }
+
+    /** Sets whether each access appears to the other ranks all at once, at the price of a lock. Collective. */
+    public void setAtomicity(boolean atomicity) throws MPIException {
+        run(open -> open.setAtomic(atomicity));
+    }
+
+    /** Tells whether accesses are atomic. */
+    public boolean getAtomicity() throws MPIException {
+        return get(OpenFile::isAtomic);
+    }
+
+    /** Returns when what all ranks have written is on the storage device. Collective. */
+    public void sync() throws MPIException {
+        run(OpenFile::sync);
+    }
+
+    /** Sets what errors do. At first they are thrown. */
+    public void setErrhandler(Errhandler errhandler) throws MPIException {
+        run(_ -> comm.Errhandler_set(errhandler));
+    }
+
+    /** Returns what errors do. */
+    public Errhandler getErrhandler() throws MPIException {
+        return get(_ -> comm.getErrhandler());
+    }
+
+    /** Ends the job, unless the handler is {@link MPI#ERRORS_RETURN}. */
+    public void callErrhandler(int errorCode) throws MPIException {
+        get(_ -> comm).callErrhandler(errorCode);
+    }
+}
