@@ -2,7 +2,15 @@ package org.batonmpi.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Objects;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.Lmt;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.NetModInfo;
@@ -41,5 +49,37 @@ public abstract class ProviderContract extends NetModContract {
         End end = rig().pair().a();
         String provider = end.rank().locked(end.connection()::provider);
         assertTrue(provider.matches(expected), provider);
+    }
+
+    /** Tells whether the library can stop a transfer under way only by closing the endpoint that all peers share. */
+    protected boolean fencesByReset() {
+        return false;
+    }
+
+    @Test
+    @Override
+    void touchesNoBufferAfterClose() throws IOException {
+        if (!fencesByReset()) {
+            super.touchesNoBufferAfterClose();
+            return;
+        }
+        Rig.Pair pair = rig().pair();
+        assumeTrue(pair.a().connection().lmt() != null, "the netmod offers no LMT");
+        Rank receiver = pair.b().rank();
+        Rig.Pair other = rig().start(rig().connect(pair.a().rank(), receiver));
+        long bytes = 64 << 20;
+        MemorySegment source = Arena.ofAuto().allocate(bytes).fill((byte) 1);
+        MemorySegment target = Arena.ofAuto().allocate(bytes);
+        Lmt in = Objects.requireNonNull(pair.b().connection().lmt());
+        Lmt out = Objects.requireNonNull(pair.a().connection().lmt());
+        out.send(1, in.receive(1, new Data(target, true, null), 0, bytes), new Data(source, true, null), 0, bytes);
+        rig().pollUntil("the payload begins to arrive", () -> target.get(ValueLayout.JAVA_BYTE, 0) == 1);
+        pair.b().close();
+        target.fill((byte) 0);
+        assertEquals(1, receiver.counters().get("resets"));
+        rig().pollUntil("the others hear of it", () -> pair.a().isBroken() && other.b().isBroken());
+        rig().exchange(rig().start(rig().connect(pair.a().rank(), receiver)), 1);
+        rig().pollAWhile();
+        assertEquals(-1, target.mismatch(source.fill((byte) 0)));
     }
 }

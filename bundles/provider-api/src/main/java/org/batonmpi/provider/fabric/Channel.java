@@ -25,7 +25,7 @@ public interface Channel {
     /** Returns the largest payload of a message: a multiple of 64, and at least 1,024. */
     int maxPayload();
 
-    /** Returns the largest tagged payload. */
+    /** Returns the largest tagged payload, the same on both sides. It is zero if there can be none. */
     long maxTaggedBytes();
 
     /** Tells whether tagged payloads must be in {@link Data#isStable} memory. */

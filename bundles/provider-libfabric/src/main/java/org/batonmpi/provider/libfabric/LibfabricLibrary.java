@@ -18,6 +18,7 @@ final class LibfabricLibrary {
     private static final long TAG_FORMAT = (1L << 60) - 1;
 
     final String name;
+    final int major;
     final long fabric;
     final long freeInfo;
 
@@ -31,7 +32,8 @@ final class LibfabricLibrary {
         Native.setenv("HFI_NO_BACKTRACE", "1", true);
         Library library = Library.load(path);
         int version = (int) Native.call(library.function("fi_version"), 0);
-        name = "libfabric " + (version >> 16) + "." + (version & 0xffff);
+        major = version >> 16;
+        name = "libfabric " + major + "." + (version & 0xffff);
         if (version < Ofi.API_VERSION) {
             throw new IOException("found " + name + ", but need 1.17 or later");
         }

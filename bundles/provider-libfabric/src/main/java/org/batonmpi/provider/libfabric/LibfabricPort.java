@@ -30,6 +30,7 @@ final class LibfabricPort implements Port {
     private final Events events;
     private final byte[] address;
     private final int maxMessageBytes;
+    private final long maxTaggedBytes;
     private final long endpoint;
     private final long inject;
     private final long receive;
@@ -48,6 +49,9 @@ final class LibfabricPort implements Port {
         this.events = events;
         maxMessageBytes = medium == Medium.SHARED_MEMORY ? SHM_MESSAGE_BYTES : MESSAGE_BYTES;
         domain = new Domain(library, medium, device, alwaysRegisters);
+        // The network providers of 1.x crash if their endpoint closes during a rendezvous, so they get only messages.
+        boolean fences = medium == Medium.SHARED_MEMORY || library.major > 1;
+        maxTaggedBytes = !fences ? 0 : domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
         endpoint = domain.endpoint;
         inject = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_INJECT);
         receive = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_RECV);
@@ -100,7 +104,7 @@ final class LibfabricPort implements Port {
 
     @Override
     public long maxTaggedBytes() {
-        return domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
+        return maxTaggedBytes;
     }
 
     @Override

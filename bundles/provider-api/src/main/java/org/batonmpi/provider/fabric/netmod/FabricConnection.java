@@ -48,8 +48,8 @@ public abstract class FabricConnection implements Connection, Lmt, ChannelListen
     }
 
     @Override
-    public final Lmt lmt() {
-        return this;
+    public final @Nullable Lmt lmt() {
+        return channel.maxTaggedBytes() > 0 ? this : null;
     }
 
     @Override

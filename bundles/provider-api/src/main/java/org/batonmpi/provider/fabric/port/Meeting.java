@@ -52,17 +52,19 @@ final class Meeting {
 
     private void introduce(PortChannel channel) throws IOException {
         byte[] own = channel.address();
-        ByteBuffer theirs = exchange(ByteBuffer.allocate(2 * Integer.BYTES + own.length)
+        ByteBuffer theirs = exchange(ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES + own.length)
                 .putInt(channel.number)
                 .putInt(channel.firstSequence)
-                .put(own)
+                .putLong(channel.maxTaggedBytes())
+.put(own)
                 .array());
         int number = theirs.getInt();
         int sequence = theirs.getInt();
+        long maxTaggedBytes = theirs.getLong();
         byte[] address = new byte[theirs.remaining()];
         theirs.get(address);
         fabric.host.exclusively(() -> {
-            channel.aim(address, number, sequence);
+            channel.aim(address, number, sequence, maxTaggedBytes);
             failure = channel.failure;
         });
         exchange(new byte[0]);

@@ -48,7 +48,7 @@ public interface Port {
     /** Returns the largest message: a multiple of 64 above 1,024. */
     int maxMessageBytes();
 
-    /** Returns the largest tagged payload. */
+    /** Returns the largest tagged payload, or zero if the library cannot be trusted with one. */
     long maxTaggedBytes();
 
     /** Returns a handle for the port with this address. */

@@ -39,6 +39,7 @@ final class PortChannel extends Resequencer implements Channel {
     private int peerNumber;
     private int sequence;
     private int messagesPending;
+    private long maxTaggedBytes;
     private long sent;
     private long acknowledged = -1;
     private long acknowledgementOwed = -1;
@@ -60,13 +61,15 @@ final class PortChannel extends Resequencer implements Channel {
         this.sameHost = sameHost;
         this.firstSequence = firstSequence;
         port = station.port;
+        maxTaggedBytes = port.maxTaggedBytes();
     }
 
     byte[] address() {
         return port.address();
     }
 
-    void aim(byte[] address, int peerNumber, int sequence) {
+    void aim(byte[] address, int peerNumber, int sequence, long peerMaxTaggedBytes) {
+        maxTaggedBytes = Math.min(maxTaggedBytes, peerMaxTaggedBytes);
         this.peerNumber = peerNumber;
         this.sequence = sequence;
         try {
@@ -113,7 +116,7 @@ final class PortChannel extends Resequencer implements Channel {
 
     @Override
     public long maxTaggedBytes() {
-        return port.maxTaggedBytes();
+        return maxTaggedBytes;
     }
 
     @Override

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Station implements Port.Events {
     private static final int MOST_DEPARTED = 32;
+    private static final int FENCE_ROUNDS = 2_000;
     private static final long FENCE_NS = 2_000_000;
 
     final NativeFabric fabric;
@@ -160,7 +161,7 @@ final class Station implements Port.Events {
         }
         channel.dropPeer();
         long startNs = System.nanoTime();
-        for (int round = 0; channel.payloads > 0 && (round < 8 || System.nanoTime() - startNs < FENCE_NS); round++) {
+        for (int round = 0; channel.payloads > 0 && (round < FENCE_ROUNDS || System.nanoTime() - startNs < FENCE_NS); round++) {
             port.progress();
         }
         if (channel.payloads > 0) {

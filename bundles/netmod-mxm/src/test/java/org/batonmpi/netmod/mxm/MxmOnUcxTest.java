@@ -1,0 +1,18 @@
+package org.batonmpi.netmod.mxm;
+
+import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
+import org.batonmpi.provider.ucx.UcxProvider;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.testkit.ProviderContract;
+
+class MxmOnUcxTest extends ProviderContract {
+    MxmOnUcxTest() {
+        super(Setting.MXM_PROVIDER, "ucx", "UCX .* over shared memory");
+    }
+
+    @Override
+    protected NetMod netMod() {
+        return new MxmNetMod(new SoftwareFabricProvider(), new UcxProvider());
+    }
+}
