@@ -23,6 +23,11 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-posix</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,18 +1,18 @@
 package org.batonmpi.testkit;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.netmod.Lmt;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.netmod.Lmt;
 import org.batonmpi.spi.netmod.NetModInfo;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,13 +51,14 @@ public abstract class ProviderContract extends NetModContract {
         assertTrue(provider.matches(expected), provider);
     }
 
-    /** Tells whether the library can stop a transfer under way only by closing the endpoint that all peers share. */
+    /** Tells whether the library may have to close the endpoint that all peers share, to stop one transfer. */
     protected boolean fencesByReset() {
         return false;
     }
 
     @Test
     @Override
+    @SuppressWarnings("JUnitMethodInvoked")
     void touchesNoBufferAfterClose() throws IOException {
         if (!fencesByReset()) {
             super.touchesNoBufferAfterClose();
@@ -76,9 +77,13 @@ public abstract class ProviderContract extends NetModContract {
         rig().pollUntil("the payload begins to arrive", () -> target.get(ValueLayout.JAVA_BYTE, 0) == 1);
         pair.b().close();
         target.fill((byte) 0);
-        assertEquals(1, receiver.counters().get("resets"));
-        rig().pollUntil("the others hear of it", () -> pair.a().isBroken() && other.b().isBroken());
-        rig().exchange(rig().start(rig().connect(pair.a().rank(), receiver)), 1);
+        rig().pollUntil("the sender hears of the close", pair.a()::isBroken);
+        if (Objects.equals(1L, receiver.counters().get("resets"))) {
+            rig().pollUntil("the other connection hears of the reset", other.b()::isBroken);
+            rig().exchange(rig().start(rig().connect(pair.a().rank(), receiver)), 1);
+        } else {
+            rig().exchange(other, 1);
+        }
         rig().pollAWhile();
         assertEquals(-1, target.mismatch(source.fill((byte) 0)));
     }

@@ -15,4 +15,10 @@ class MxmOnUcxTest extends ProviderContract {
     protected NetMod netMod() {
         return new MxmNetMod(new SoftwareFabricProvider(), new UcxProvider());
     }
+
+    /** UCX 1.22 has the sender push a payload here, and cannot withdraw the receive. */
+    @Override
+    protected boolean fencesByReset() {
+        return true;
+    }
 }

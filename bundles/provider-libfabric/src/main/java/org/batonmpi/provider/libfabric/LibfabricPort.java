@@ -2,6 +2,7 @@ package org.batonmpi.provider.libfabric;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ final class LibfabricPort implements Port {
     private final byte[] address;
     private final int maxMessageBytes;
     private final long maxTaggedBytes;
+    private final boolean needsTwoProcesses;
     private final long endpoint;
     private final long inject;
     private final long receive;
@@ -52,6 +54,7 @@ final class LibfabricPort implements Port {
         // The network providers of 1.x crash if their endpoint closes during a rendezvous, so they get only messages.
         boolean fences = medium == Medium.SHARED_MEMORY || library.major > 1;
         maxTaggedBytes = !fences ? 0 : domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
+        needsTwoProcesses = medium == Medium.SHARED_MEMORY && library.major > 1;
         endpoint = domain.endpoint;
         inject = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_INJECT);
         receive = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_RECV);
@@ -105,6 +108,13 @@ final class LibfabricPort implements Port {
     @Override
     public long maxTaggedBytes() {
         return maxTaggedBytes;
+    }
+
+    /** The shm provider of 2.6 crashes on a payload between two endpoints of one process. */
+    @Override
+    public boolean movesPayloadsWith(byte[] address) {
+        String ownProcess = "fi_shm://" + ProcessHandle.current().pid() + ":";
+        return !needsTwoProcesses || !new String(address, StandardCharsets.US_ASCII).startsWith(ownProcess);
     }
 
     @Override

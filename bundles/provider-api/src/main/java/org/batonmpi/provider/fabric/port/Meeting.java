@@ -56,7 +56,7 @@ final class Meeting {
                 .putInt(channel.number)
                 .putInt(channel.firstSequence)
                 .putLong(channel.maxTaggedBytes())
-.put(own)
+                .put(own)
                 .array());
         int number = theirs.getInt();
         int sequence = theirs.getInt();

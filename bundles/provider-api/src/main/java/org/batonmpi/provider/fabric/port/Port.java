@@ -51,6 +51,11 @@ public interface Port {
     /** Returns the largest tagged payload, or zero if the library cannot be trusted with one. */
     long maxTaggedBytes();
 
+    /** Tells whether payloads can be moved to and from the port with this address, which must give the same answer. */
+    default boolean movesPayloadsWith(byte[] address) {
+        return true;
+    }
+
     /** Returns a handle for the port with this address. */
     long connect(byte[] address) throws IOException;
 

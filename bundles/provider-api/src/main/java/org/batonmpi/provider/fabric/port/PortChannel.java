@@ -69,7 +69,7 @@ final class PortChannel extends Resequencer implements Channel {
     }
 
     void aim(byte[] address, int peerNumber, int sequence, long peerMaxTaggedBytes) {
-        maxTaggedBytes = Math.min(maxTaggedBytes, peerMaxTaggedBytes);
+        maxTaggedBytes = port.movesPayloadsWith(address) ? Math.min(maxTaggedBytes, peerMaxTaggedBytes) : 0;
         this.peerNumber = peerNumber;
         this.sequence = sequence;
         try {

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Station implements Port.Events {
     private static final int MOST_DEPARTED = 32;
     private static final int FENCE_ROUNDS = 2_000;
-    private static final long FENCE_NS = 2_000_000;
 
     final NativeFabric fabric;
     final Port port;
@@ -159,15 +158,20 @@ final class Station implements Port.Events {
                 port.cancel(work);
             }
         }
+        // A fetch that has begun finishes by itself. Dropping the peer aborts the rest, where the library can.
+        awaitPayloads(channel);
         channel.dropPeer();
-        long startNs = System.nanoTime();
-        for (int round = 0; channel.payloads > 0 && (round < FENCE_ROUNDS || System.nanoTime() - startNs < FENCE_NS); round++) {
-            port.progress();
-        }
+        awaitPayloads(channel);
         if (channel.payloads > 0) {
             reset();
         }
         fabric.host.wake();
+    }
+
+    private void awaitPayloads(PortChannel channel) {
+        for (int round = 0; channel.payloads > 0 && round < FENCE_ROUNDS; round++) {
+            port.progress();
+        }
     }
 
     /** Closes the port under all its channels, which is the one fence that every library has. */
