@@ -23,8 +23,8 @@ final class DemoCommand implements Callable<Integer> {
             description = "The number of ranks (default: 4).")
     private int ranks = 4;
 
-    @Option(names = "--steps", paramLabel = "N", description = "Time steps on each netmod (default: 4000).")
-    private int steps = 4000;
+    @Option(names = "--steps", paramLabel = "N", description = "Time steps on each netmod (default: 2000).")
+    private int steps = 2000;
 
     @Mixin
     private JobOptions options = new JobOptions();
