@@ -105,7 +105,7 @@ final class Visit {
         }
     }
 
-    private Prompt prompt() throws IOException, BundleException {
+    private Prompt prompt() throws IOException, BundleException, ReflectiveOperationException {
         if (!holdsGogo) {
             holdsGogo = true;
             gogo.acquire();

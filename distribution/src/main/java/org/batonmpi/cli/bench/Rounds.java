@@ -66,7 +66,7 @@ final class Rounds {
         long waitedMs =
                 job.getFirst().subject() == Subject.IDLE ? 1000 * job.getFirst().size() : 0;
         Duration limit = CASE_LIMIT
-                .plusMillis(waitedMs + 10L * warmUpMs + 2L * measureMs)
+                .plusMillis(waitedMs + 100L * warmUpMs + 2L * measureMs)
                 .multipliedBy(job.size() + 1L);
         Workspace.Outcome outcome = workspace.run(command, contender.environment(), limit);
         Map<String, Double> values = new HashMap<>();

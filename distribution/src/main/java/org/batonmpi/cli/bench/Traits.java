@@ -23,7 +23,8 @@ record Traits(
             CORE.only(BufferKind.DIRECT, BufferKind.PLAIN, BufferKind.HEAP, BufferKind.ARRAY, BufferKind.SEGMENT);
     static final Traits GROUP = PAIR.onAnyRanks();
     static final Traits SUM = GROUP.inStepsOf(Double.BYTES);
-    static final Traits WINDOW = PAIR.only(BufferKind.DIRECT, BufferKind.PLAIN);
+    static final Traits WINDOW =
+            new Traits(List.of(BufferKind.DIRECT, BufferKind.PLAIN), 1, true, true, false, false, "us");
     static final Traits OWN = new Traits(PAIR.buffers, 1, true, false, false, false, "us");
 
     Traits only(BufferKind... kinds) {

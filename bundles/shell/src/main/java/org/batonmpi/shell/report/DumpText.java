@@ -38,7 +38,7 @@ public final class DumpText {
             waiter.frames()
                     .forEach(frame -> text.append("      at ").append(frame).append('\n'));
         }
-        text.append(report.elsewhere().isEmpty() ? "" : "  thread main is not waiting for a message\n");
+        text.append(report.elsewhere().isEmpty() ? "" : "  thread main is not blocked in MPI\n");
         report.elsewhere()
                 .forEach(frame -> text.append("      at ").append(frame).append('\n'));
         for (Route route : report.routes()) {

@@ -65,6 +65,9 @@ public final class Reporter {
         list.accept("posted", snapshot.posted());
         list.accept("unexpected", snapshot.unexpected());
         list.accept("sending", snapshot.sends());
+        // Baton's own standing receives, such as the one that serves windows, say nothing about the program.
+        queued.removeIf(entry ->
+                entry.communicator().equals("(internal)") && entry.queue().equals("posted"));
         return queued;
     }
 

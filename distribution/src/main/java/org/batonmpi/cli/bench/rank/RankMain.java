@@ -57,6 +57,10 @@ public final class RankMain {
             case "match", "waitany", "unexpected" -> Queues.deep(task);
             case "threads" -> Threads.kernel(task, Thread.ofPlatform());
             case "virtual-threads" -> Threads.kernel(task, Thread.ofVirtual());
+            case "put" -> new OneSided(task).put();
+            case "get" -> new OneSided(task).get();
+            case "fetchop" -> new OneSided(task).fetchAndAdd();
+            case "write" -> FileWrite.kernel(task);
             default -> new Collectives(task).kernel();
         };
     }

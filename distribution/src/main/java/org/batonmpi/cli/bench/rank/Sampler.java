@@ -10,7 +10,9 @@ final class Sampler {
     private static final int MAX_BATCHES = 1000;
     private static final double SLICE_NS = 15e6;
     private static final double SETTLED_NS = 1e6;
-    private static final long COMPILE_LIMIT_NS = 5_000_000_000L;
+
+    /** How many times the warm-up a case may spend on compiling. */
+    private static final int COMPILE_LIMIT = 80;
 
     private final double warmNs;
     private final double measureNs;
@@ -38,7 +40,7 @@ final class Sampler {
     /** Runs slices until the last {@code warmNs} of them gave no compiler work. Returns the steps that fill a batch. */
     long warmUp(Task task, Kernel kernel) {
         kernel.fill(task);
-        long deadlineNs = System.nanoTime() + COMPILE_LIMIT_NS;
+        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs);
         long compiledNs = optimiser.rest(deadlineNs);
         long steps = 1;
         for (double settled = 0; settled < warmNs; ) {
