@@ -212,8 +212,8 @@ public final class OpenFile {
         if (way.collective) {
             collective.drain();
         }
-        Supplier<Access> prepare = () -> prepare(way, writes, offset, buffer, count, type.get(), true);
-        Access access = way.collective ? party.each(prepare) : prepare.get();
+        Supplier<Access> check = () -> check(way, writes, offset, buffer, count, type.get(), true);
+        Access access = place(way, way.collective ? party.each(check) : check.get());
         long bytes = run(way, access);
         Staged staged = access.staged();
         return staged == null ? bytes : staged.finish(bytes);
@@ -230,7 +230,7 @@ public final class OpenFile {
             Supplier<Type> type) {
         Access access;
         try {
-            access = prepare(way, writes, offset, buffer, count, type.get(), false);
+            access = place(way, check(way, writes, offset, buffer, count, type.get(), false));
         } catch (RuntimeException e) {
             if (way.collective) {
                 // The other ranks' requests fail with it, and do not wait for ever.
@@ -248,19 +248,22 @@ public final class OpenFile {
         return access.staged();
     }
 
-    /** Checks the call and moves the pointer, so that accesses take their places in the order they were started. */
-    private Access prepare(
+    private Access check(
             Way way, boolean writes, long offset, @Nullable Object buffer, long count, Type type, boolean blocking) {
         mode.checkAccess(writes);
         if (way != Way.SHARED && way != Way.ORDERED) {
             mode.checkRandomAccess();
         }
-        Access access = Access.of(view, buffer, count, type, writes, blocking).from(0);
+        Access access = Access.of(view, buffer, count, type, writes, blocking);
+        return access.from(way == Way.OWN || way == Way.OWN_ALL ? pointer.get() : offset);
+    }
+
+    /** Moves the pointer during the call, so that accesses take their places in the order they were started. */
+    private Access place(Way way, Access access) {
         return switch (way) {
-            case AT, AT_ALL -> access.from(offset);
             case OWN, OWN_ALL -> access.from(pointer.getAndAdd(access.etypes()));
             case SHARED -> access.from(shared.advance(access.etypes()));
-            case ORDERED -> access;
+            case AT, AT_ALL, ORDERED -> access;
         };
     }
 
