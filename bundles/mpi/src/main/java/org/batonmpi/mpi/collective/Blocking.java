@@ -109,7 +109,7 @@ final class Blocking extends Steps {
         }
         Data data = small[slot.ordinal()];
         if (data == null) {
-            data = Data.of(Buffers.allocate(KEPT_BYTES));
+            data = Buffers.smallScratch(KEPT_BYTES);
             small[slot.ordinal()] = data;
         }
         return data;

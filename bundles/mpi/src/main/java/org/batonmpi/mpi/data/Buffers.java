@@ -2,6 +2,7 @@ package org.batonmpi.mpi.data;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -116,7 +117,7 @@ public final class Buffers {
         return memory;
     }
 
-    /** Returns an array that Baton made for one use, and large enough, as items that start at {@code shift}. */
+    /** Returns a buffer that Baton made for one use, and large enough, as items that start at {@code shift}. */
     public static Data ofFresh(Object array, long shift, Type type) {
         Memory memory = Objects.requireNonNull(Memory.wrap(array));
         return type.isContiguous() ? memory : new Typed(memory, type, shift);
@@ -157,8 +158,30 @@ public final class Buffers {
         }
     }
 
+    /** Returns a little zeroed memory outside the heap, which suits elements of every size. */
+    public static Data smallScratch(int bytes) {
+        return ofFresh(ByteBuffer.allocateDirect(bytes), 0, Type.BYTE);
+    }
+
+    /** Adds an int or a long to another, and returns false if that cannot be done so simply. */
+    public static boolean tryAdd(Data amount, long amountAt, Data counter, long at, int bytes) {
+        if (!(amount instanceof Memory x && counter instanceof Memory y && x.words.has(bytes, amountAt, 0) && y.words.has(bytes, at, 0) && !x.closeable && !y.closeable)) {
+            return false;
+        }
+        if (bytes == Long.BYTES) {
+            y.words.putLong(at, y.words.getLong(at) + x.words.getLong(amountAt));
+        } else {
+            y.words.putInt(at, y.words.getInt(at) + x.words.getInt(amountAt));
+        }
+        return true;
+    }
+
     /** Copies as a message would. */
     public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
+        if (!(bytes <= WordCopier.MAX_BLOCK_BYTES && from instanceof Memory source && to instanceof Memory target && source.words.tryCopy(position, target.words, toPosition, bytes))) { copyInBulk(from, position, to, toPosition, bytes); }
+    }
+
+    private static void copyInBulk(Data from, long position, Data to, long toPosition, long bytes) {
         MemorySegment source = from.segment();
         MemorySegment target = to.segment();
         if (target != null) {

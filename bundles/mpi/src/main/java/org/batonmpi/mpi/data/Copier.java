@@ -1,10 +1,9 @@
 package org.batonmpi.mpi.data;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import org.batonmpi.spi.Data;
 
-/** Packs or unpacks equally spaced blocks. */
+/** Packs or unpacks equally spaced blocks, each with one bulk copy. */
 final class Copier extends Mover {
     static final Copier PACK = new Copier(true);
     static final Copier UNPACK = new Copier(false);
@@ -25,8 +24,6 @@ final class Copier extends Mover {
             long packedStride,
             long blockBytes,
             long blocks) {
-        MemorySegment segment = memory.segment();
-        if (segment == null) {
             for (long i = 0; i < blocks; i++) {
                 if (packs) {
                     memory.copyTo(at + i * stride, packed, packedAt + i * packedStride, blockBytes);
@@ -34,27 +31,4 @@ final class Copier extends Mover {
                     memory.copyFrom(at + i * stride, packed, packedAt + i * packedStride, blockBytes);
                 }
             }
-        } else if (packs) {
-            copy(segment, at, stride, packed, packedAt, packedStride, blockBytes, blocks);
-        } else {
-            copy(packed, packedAt, packedStride, segment, at, stride, blockBytes, blocks);
-        }
-    }
-
-    private static void copy(
-            MemorySegment from, long at, long step, MemorySegment to, long toAt, long toStep, long bytes, long blocks) {
-        if (bytes == Long.BYTES) {
-            for (long i = 0; i < blocks; i++, at += step, toAt += toStep) {
-                to.set(ValueLayout.JAVA_LONG_UNALIGNED, toAt, from.get(ValueLayout.JAVA_LONG_UNALIGNED, at));
-            }
-        } else if (bytes == Integer.BYTES) {
-            for (long i = 0; i < blocks; i++, at += step, toAt += toStep) {
-                to.set(ValueLayout.JAVA_INT_UNALIGNED, toAt, from.get(ValueLayout.JAVA_INT_UNALIGNED, at));
-            }
-        } else {
-            for (long i = 0; i < blocks; i++, at += step, toAt += toStep) {
-                MemorySegment.copy(from, at, to, toAt, bytes);
-            }
-        }
-    }
-}
+}}

@@ -19,7 +19,11 @@ abstract sealed class Layout {
     /** Its packed size. */
     final long bytes;
 
-    private Layout(long offset, long bytes) {
+    /** The size of its shortest run. */
+    final long shortest;
+
+    private Layout(long offset, long bytes, long shortest) {
+        this.shortest = shortest;
         this.offset = offset;
         this.bytes = bytes;
     }
@@ -84,7 +88,7 @@ abstract sealed class Layout {
 
     private static final class Run extends Layout {
         Run(long offset, long bytes) {
-            super(offset, bytes);
+            super(offset, bytes, bytes);
         }
 
         @Override
@@ -106,7 +110,7 @@ abstract sealed class Layout {
         final Layout body;
 
         Loop(long offset, long bytes, long stride, Layout body) {
-            super(offset, bytes);
+            super(offset, bytes, body.shortest);
             this.stride = stride;
             this.body = body;
         }
@@ -153,7 +157,7 @@ abstract sealed class Layout {
         final boolean flat;
 
         Sequence(long offset, Layout[] parts, long[] starts, boolean flat) {
-            super(offset, starts[parts.length]);
+            long least = Long.MAX_VALUE; for (Layout part : parts) { least = Math.min(least, part.shortest); } super(offset, starts[parts.length], least);
             this.parts = parts;
             this.starts = starts;
             this.flat = flat;

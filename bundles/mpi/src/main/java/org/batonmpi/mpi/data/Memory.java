@@ -23,6 +23,7 @@ sealed class Memory extends Data {
 
     final Object buffer;
     final long bytes;
+    final Words words;
 
     /** The kind of element that datatypes must have, or null if any will do. */
     final @Nullable Basic kind;
@@ -42,7 +43,7 @@ sealed class Memory extends Data {
         boolean stable = segment.isNative() && !closeable;
         super(segment, stable, stable ? SharedBuffers.regionOf(segment) : null);
         this.buffer = buffer;
-        this.bytes = segment.byteSize();
+        this.bytes = segment.byteSize(); this.words = Words.of(segment);
         this.kind = kind;
         this.readOnly = segment.isReadOnly();
         this.closeable = closeable;
@@ -52,7 +53,7 @@ sealed class Memory extends Data {
     private Memory(Memory confined, MemorySegment alias) {
         super(alias, false, null);
         this.buffer = confined.buffer;
-        this.bytes = confined.bytes;
+        this.bytes = confined.bytes; this.words = Words.of(alias);
         this.kind = null;
         this.readOnly = confined.readOnly;
         this.closeable = false;
@@ -61,7 +62,7 @@ sealed class Memory extends Data {
 
     private Memory(boolean[] array) {
         this.buffer = array;
-        this.bytes = array.length;
+        this.bytes = array.length; this.words = Words.NONE;
         this.kind = Basic.BOOLEAN;
         this.readOnly = false;
         this.closeable = false;

@@ -24,11 +24,14 @@ final class Typed extends Data {
 
     @Override
     protected void gather(long position, MemorySegment target, long targetOffset, long length) {
-        type.tiled.walk(Copier.PACK, memory, origin, position, length, target, targetOffset);
+        copy(true, position, target, targetOffset, length);
     }
 
     @Override
     protected void scatter(long position, MemorySegment source, long sourceOffset, long length) {
-        type.tiled.walk(Copier.UNPACK, memory, origin, position, length, source, sourceOffset);
+        copy(false, position, source, sourceOffset, length); }
+
+private void copy(boolean packs, long position, MemorySegment packed, long packedAt, long length) {
+if (type.tiled.shortest <= WordCopier.MAX_BLOCK_BYTES && memory.words != Words.NONE) { WordCopier.copy(this, packs, position, packed, packedAt, length); } else { type.tiled.walk(packs ? Copier.PACK : Copier.UNPACK, memory, origin, position, length, packed, packedAt); }
     }
 }

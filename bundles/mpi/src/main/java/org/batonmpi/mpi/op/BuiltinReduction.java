@@ -2,7 +2,9 @@ package org.batonmpi.mpi.op;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.spi.Data;
 
@@ -43,12 +45,12 @@ final class BuiltinReduction extends Reduction {
         Lanes.Pair pair = lanes.of(kind);
         for (long done = 0; done < bytes; done += pieceBytes) {
             int piece = (int) Math.min(pieceBytes, bytes - done);
-            left.copyTo(leftAt + done, pair.left(), 0, piece);
-            right.copyTo(rightAt + done, pair.right(), 0, piece);
+            Buffers.copy(left, leftAt + done, pair.left(), 0, piece);
+            Buffers.copy(right, rightAt + done, pair.right(), 0, piece);
             if (!op.isOneSidedOnly()) {
                 apply(pair, piece);
             }
-            out.copyFrom(outAt + done, op == Builtin.NO_OP ? pair.left() : pair.right(), 0, piece);
+            Buffers.copy(op == Builtin.NO_OP ? pair.left() : pair.right(), 0, out, outAt + done, piece);
         }
     }
 
@@ -56,7 +58,7 @@ final class BuiltinReduction extends Reduction {
         int n = bytes >> shift;
         Object y = pair.y();
         if (op == Builtin.MINLOC || op == Builtin.MAXLOC) {
-            locate(pair.left(), pair.right(), bytes);
+            locate(Objects.requireNonNull(pair.left().segment()), Objects.requireNonNull(pair.right().segment()), bytes);
         } else if (pair.x() instanceof double[] x) {
             if (complexProduct) {
                 FloatingKernels.multiplyComplex(x, (double[]) y, n);

@@ -1,7 +1,7 @@
 package org.batonmpi.mpi.op;
 
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
+import org.batonmpi.spi.Data;
+import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.Basic;
 import org.batonmpi.mpi.data.Buffers;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,8 @@ public final class Lanes {
 
     private final @Nullable Pair[] pairs = new Pair[Basic.values().length];
 
-    /** Two arrays of one kind, and the same as segments. */
-    record Pair(Object x, Object y, MemorySegment left, MemorySegment right) {}
+    /** Two arrays of one kind, and the same as data. */
+    record Pair(Object x, Object y, Data left, Data right) {}
 
     Pair of(Basic kind) {
         Pair pair = pairs[kind.ordinal()];
@@ -26,13 +26,9 @@ public final class Lanes {
             Class<?> type = kind == Basic.BOOLEAN ? byte.class : kind.javaType();
             Object x = java.lang.reflect.Array.newInstance(type, BYTES / kind.bytes());
             Object y = java.lang.reflect.Array.newInstance(type, BYTES / kind.bytes());
-            pair = new Pair(x, y, segment(x), segment(y));
+            pair = new Pair(x, y, Buffers.ofFresh(x, 0, Type.BYTE), Buffers.ofFresh(y, 0, Type.BYTE));
             pairs[kind.ordinal()] = pair;
         }
         return pair;
-    }
-
-    private static MemorySegment segment(Object array) {
-        return Objects.requireNonNull(Buffers.memory(array).segment());
     }
 }

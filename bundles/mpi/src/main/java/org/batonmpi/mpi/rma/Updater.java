@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Makes atomic updates to one rank's window. Its caller is inside {@link Control#enter}, which guards the scratch too. */
 final class Updater {
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;
-    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED;
 
     private final Lanes lanes = new Lanes();
     private final MemorySegment compared = Buffers.allocate(2 * Long.BYTES);
@@ -29,53 +28,21 @@ final class Updater {
             long resultAt,
             long bytes) {
         Builtin builtin = op.builtin();
-        if (builtin == Builtin.SUM && tryAdd(op, operand, operandAt, target, at, result, resultAt, bytes)) {
-            return;
-        }
         if (result != null) {
             Buffers.copy(target, at, result, resultAt, bytes);
         }
         if (builtin == Builtin.REPLACE) {
             Buffers.copy(operand, operandAt, target, at, bytes);
-        } else if (builtin != Builtin.NO_OP) {
+        } else if (builtin != Builtin.NO_OP && !tryAdd(op, operand, operandAt, target, at, bytes)) {
             op.combine(target, at, operand, operandAt, target, at, bytes, lanes);
         }
     }
 
     /** Serves counters, the commonest use, without copies. */
-    private static boolean tryAdd(
-            Reduction op,
-            Data operand,
-            long operandAt,
-            Data target,
-            long at,
-            @Nullable Data result,
-            long resultAt,
-            long bytes) {
-        MemorySegment amount = operand.segment();
-        MemorySegment counter = target.segment();
-        MemorySegment fetched = result == null ? null : result.segment();
-        if (amount == null || counter == null || (fetched == null && result != null)) {
-            return false;
-        }
-        if (bytes == Long.BYTES && op.type() == Type.LONG) {
-            long old = counter.get(LONG, at);
-            counter.set(LONG, at, old + amount.get(LONG, operandAt));
-            if (fetched != null) {
-                fetched.set(LONG, resultAt, old);
-            }
-            return true;
-        }
-        if (bytes == Integer.BYTES && op.type() == Type.INT) {
-            int old = counter.get(INT, at);
-            counter.set(INT, at, old + amount.get(INT, operandAt));
-            if (fetched != null) {
-                fetched.set(INT, resultAt, old);
-            }
-            return true;
-        }
-        return false;
-    }
+private static boolean tryAdd(Reduction op, Data operand, long operandAt, Data target, long at, long bytes) {
+Type type = op.type();
+return op.builtin() == Builtin.SUM && (type == Type.LONG || type == Type.INT) && bytes == type.size() && Buffers.tryAdd(operand, operandAt, target, at, (int) bytes);
+}
 
     /** Copies up to eight bytes of the target to the result, and replaces them if they are the expected ones. */
     void compareAndSwap(

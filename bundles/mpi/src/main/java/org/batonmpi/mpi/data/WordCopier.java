@@ -1,0 +1,63 @@
+package org.batonmpi.mpi.data;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+import org.batonmpi.spi.Data;
+
+/**
+ * Packs or unpacks a type that has short blocks. They go word by word through a small buffer that stays in the
+ * first-level cache, and between that and the transport in bulk.
+ */
+final class WordCopier extends Mover {
+    /** The longest block that is copied by words. */
+    static final int MAX_BLOCK_BYTES = 64;
+
+    private static final int BYTES = 4 << 10;
+    private static final AtomicReferenceArray<@Nullable WordCopier> IDLE = new AtomicReferenceArray<>(16);
+
+    private final ByteBuffer buffer = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
+    private final MemorySegment segment = MemorySegment.ofBuffer(buffer);
+    private Words words = Words.NONE;
+    private boolean packs;
+
+    static void copy(Typed typed, boolean packs, long position, MemorySegment packed, long packedAt, long length) {
+        int slot = (int) Thread.currentThread().threadId() & (IDLE.length() - 1);
+        WordCopier copier = IDLE.getAndSet(slot, null);
+        if (copier == null) {
+            copier = new WordCopier();
+        }
+        copier.words = typed.memory.words;
+        copier.packs = packs;
+        for (long done = 0; done < length; done += BYTES) {
+            long piece = Math.min(BYTES, length - done);
+            if (!packs) {
+                MemorySegment.copy(packed, packedAt + done, copier.segment, 0, piece);
+            }
+            typed.type.tiled.walk(copier, typed.memory, typed.origin, position + done, piece, copier.segment, 0);
+            if (packs) {
+                MemorySegment.copy(copier.segment, 0, packed, packedAt + done, piece);
+            }
+        }
+        copier.words = Words.NONE;
+        IDLE.setRelease(slot, copier);
+    }
+
+    @Override
+    void move(Data memory, long at, long stride, MemorySegment packed, long packedAt, long packedStride, long blockBytes, long blocks) {
+        int wordBytes = blockBytes % Long.BYTES == 0 && words.has(Long.BYTES, at, stride) ? Long.BYTES : Integer.BYTES;
+        if (blockBytes > MAX_BLOCK_BYTES || blockBytes % Integer.BYTES != 0 || !words.has(wordBytes, at, stride)) {
+            (packs ? Copier.PACK : Copier.UNPACK).move(memory, at, stride, packed, packedAt, packedStride, blockBytes, blocks);
+            return;
+        }
+        for (int column = 0; column < blockBytes; column += wordBytes) {
+            if (packs) {
+                words.gather(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int) blocks);
+            } else {
+                words.scatter(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int) blocks);
+            }
+        }
+    }
+}
