@@ -165,7 +165,12 @@ public final class Buffers {
 
     /** Adds an int or a long to another, and returns false if that cannot be done so simply. */
     public static boolean tryAdd(Data amount, long amountAt, Data counter, long at, int bytes) {
-        if (!(amount instanceof Memory x && counter instanceof Memory y && x.words.has(bytes, amountAt, 0) && y.words.has(bytes, at, 0) && !x.closeable && !y.closeable)) {
+        if (!(amount instanceof Memory x
+                && counter instanceof Memory y
+                && x.words.has(bytes, amountAt, 0)
+                && y.words.has(bytes, at, 0)
+                && !x.closeable
+                && !y.closeable)) {
             return false;
         }
         if (bytes == Long.BYTES) {
@@ -178,7 +183,13 @@ public final class Buffers {
 
     /** Copies as a message would. */
     public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
-        if (!(bytes <= WordCopier.MAX_BLOCK_BYTES && from instanceof Memory source && to instanceof Memory target && source.words.tryCopy(position, target.words, toPosition, bytes))) { copyInBulk(from, position, to, toPosition, bytes); }
+        if (!(bytes > 0
+                && bytes <= WordCopier.MAX_BLOCK_BYTES
+                && from instanceof Memory source
+                && to instanceof Memory target
+                && source.words.tryCopy(position, target.words, toPosition, (int) bytes))) {
+            copyInBulk(from, position, to, toPosition, bytes);
+        }
     }
 
     private static void copyInBulk(Data from, long position, Data to, long toPosition, long bytes) {

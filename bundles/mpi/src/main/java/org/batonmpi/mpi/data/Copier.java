@@ -24,11 +24,12 @@ final class Copier extends Mover {
             long packedStride,
             long blockBytes,
             long blocks) {
-            for (long i = 0; i < blocks; i++) {
-                if (packs) {
-                    memory.copyTo(at + i * stride, packed, packedAt + i * packedStride, blockBytes);
-                } else {
-                    memory.copyFrom(at + i * stride, packed, packedAt + i * packedStride, blockBytes);
-                }
+        for (long i = 0; i < blocks; i++) {
+            if (packs) {
+                memory.copyTo(at + i * stride, packed, packedAt + i * packedStride, blockBytes);
+            } else {
+                memory.copyFrom(at + i * stride, packed, packedAt + i * packedStride, blockBytes);
             }
-}}
+        }
+    }
+}

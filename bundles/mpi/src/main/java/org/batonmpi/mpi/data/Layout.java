@@ -157,7 +157,11 @@ abstract sealed class Layout {
         final boolean flat;
 
         Sequence(long offset, Layout[] parts, long[] starts, boolean flat) {
-            long least = Long.MAX_VALUE; for (Layout part : parts) { least = Math.min(least, part.shortest); } super(offset, starts[parts.length], least);
+            long least = Long.MAX_VALUE;
+            for (Layout part : parts) {
+                least = Math.min(least, part.shortest);
+            }
+            super(offset, starts[parts.length], least);
             this.parts = parts;
             this.starts = starts;
             this.flat = flat;

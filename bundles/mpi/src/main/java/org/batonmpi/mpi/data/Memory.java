@@ -43,7 +43,8 @@ sealed class Memory extends Data {
         boolean stable = segment.isNative() && !closeable;
         super(segment, stable, stable ? SharedBuffers.regionOf(segment) : null);
         this.buffer = buffer;
-        this.bytes = segment.byteSize(); this.words = Words.of(segment);
+        this.bytes = segment.byteSize();
+        this.words = Words.of(segment);
         this.kind = kind;
         this.readOnly = segment.isReadOnly();
         this.closeable = closeable;
@@ -53,7 +54,8 @@ sealed class Memory extends Data {
     private Memory(Memory confined, MemorySegment alias) {
         super(alias, false, null);
         this.buffer = confined.buffer;
-        this.bytes = confined.bytes; this.words = Words.of(alias);
+        this.bytes = confined.bytes;
+        this.words = Words.of(alias);
         this.kind = null;
         this.readOnly = confined.readOnly;
         this.closeable = false;
@@ -62,7 +64,8 @@ sealed class Memory extends Data {
 
     private Memory(boolean[] array) {
         this.buffer = array;
-        this.bytes = array.length; this.words = Words.NONE;
+        this.bytes = array.length;
+        this.words = Words.NONE;
         this.kind = Basic.BOOLEAN;
         this.readOnly = false;
         this.closeable = false;

@@ -29,9 +29,14 @@ final class Typed extends Data {
 
     @Override
     protected void scatter(long position, MemorySegment source, long sourceOffset, long length) {
-        copy(false, position, source, sourceOffset, length); }
+        copy(false, position, source, sourceOffset, length);
+    }
 
-private void copy(boolean packs, long position, MemorySegment packed, long packedAt, long length) {
-if (type.tiled.shortest <= WordCopier.MAX_BLOCK_BYTES && memory.words != Words.NONE) { WordCopier.copy(this, packs, position, packed, packedAt, length); } else { type.tiled.walk(packs ? Copier.PACK : Copier.UNPACK, memory, origin, position, length, packed, packedAt); }
+    private void copy(boolean packs, long position, MemorySegment packed, long packedAt, long length) {
+        if (type.tiled.shortest <= WordCopier.MAX_BLOCK_BYTES && memory.words != Words.NONE) {
+            WordCopier.copy(this, packs, position, packed, packedAt, length);
+        } else {
+            type.tiled.walk(packs ? Copier.PACK : Copier.UNPACK, memory, origin, position, length, packed, packedAt);
+        }
     }
 }

@@ -4,8 +4,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 import org.batonmpi.spi.Data;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs or unpacks a type that has short blocks. They go word by word through a small buffer that stays in the
@@ -46,17 +46,28 @@ final class WordCopier extends Mover {
     }
 
     @Override
-    void move(Data memory, long at, long stride, MemorySegment packed, long packedAt, long packedStride, long blockBytes, long blocks) {
+    void move(
+            Data memory,
+            long at,
+            long stride,
+            MemorySegment packed,
+            long packedAt,
+            long packedStride,
+            long blockBytes,
+            long blocks) {
         int wordBytes = blockBytes % Long.BYTES == 0 && words.has(Long.BYTES, at, stride) ? Long.BYTES : Integer.BYTES;
         if (blockBytes > MAX_BLOCK_BYTES || blockBytes % Integer.BYTES != 0 || !words.has(wordBytes, at, stride)) {
-            (packs ? Copier.PACK : Copier.UNPACK).move(memory, at, stride, packed, packedAt, packedStride, blockBytes, blocks);
+            (packs ? Copier.PACK : Copier.UNPACK)
+                    .move(memory, at, stride, packed, packedAt, packedStride, blockBytes, blocks);
             return;
         }
         for (int column = 0; column < blockBytes; column += wordBytes) {
             if (packs) {
-                words.gather(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int) blocks);
+                words.gather(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int)
+                        blocks);
             } else {
-                words.scatter(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int) blocks);
+                words.scatter(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int)
+                        blocks);
             }
         }
     }

@@ -51,7 +51,9 @@ final class Words {
             return bytes.getLong((int) at);
         }
         int index = (int) ((start + at) >> 3);
-        return array instanceof double[] doubles ? Double.doubleToRawLongBits(doubles[index]) : ((long[]) Objects.requireNonNull(array))[index];
+        return array instanceof double[] doubles
+                ? Double.doubleToRawLongBits(doubles[index])
+                : ((long[]) Objects.requireNonNull(array))[index];
     }
 
     void putLong(long at, long value) {
@@ -69,7 +71,9 @@ final class Words {
             return bytes.getInt((int) at);
         }
         int index = (int) ((start + at) >> 2);
-        return array instanceof float[] floats ? Float.floatToRawIntBits(floats[index]) : ((int[]) Objects.requireNonNull(array))[index];
+        return array instanceof float[] floats
+                ? Float.floatToRawIntBits(floats[index])
+                : ((int[]) Objects.requireNonNull(array))[index];
     }
 
     void putInt(long at, int value) {
@@ -82,11 +86,12 @@ final class Words {
         }
     }
 
-    /** Copies a few words, and returns false if that cannot be done by words. */
-    boolean tryCopy(long at, Words to, long toAt, long length) {
+    /** Copies one word or a few, and returns false if that cannot be done by words. */
+    boolean tryCopy(long at, Words to, long toAt, int length) {
         try {
             if (length % Long.BYTES == 0 && has(Long.BYTES, at, 0) && to.has(Long.BYTES, toAt, 0)) {
-                for (int done = 0; done < length; done += Long.BYTES) {
+                to.putLong(toAt, getLong(at));
+                for (int done = Long.BYTES; done < length; done += Long.BYTES) {
                     to.putLong(toAt + done, getLong(at + done));
                 }
                 return true;
@@ -105,7 +110,16 @@ final class Words {
 
     /** Copies words that lie {@code stride} apart here to places {@code step} apart in the buffer. */
     void gather(int wordBytes, long at, long stride, ByteBuffer to, int toAt, int step, int words) {
-        if (wordBytes == Long.BYTES) {
+        ByteBuffer from = bytes;
+        if (wordBytes == Long.BYTES && from != null) {
+            for (int i = 0, index = (int) at; i < words; i++, index += (int) stride) {
+                to.putLong(toAt + i * step, from.getLong(index));
+            }
+        } else if (array instanceof double[] doubles) {
+            for (int i = 0, index = (int) ((start + at) >> 3); i < words; i++, index += (int) (stride >> 3)) {
+                to.putDouble(toAt + i * step, doubles[index]);
+            }
+        } else if (wordBytes == Long.BYTES) {
             for (int i = 0; i < words; i++) {
                 to.putLong(toAt + i * step, getLong(at + i * stride));
             }
@@ -118,7 +132,16 @@ final class Words {
 
     /** Does the reverse of {@link #gather}. */
     void scatter(int wordBytes, long at, long stride, ByteBuffer from, int fromAt, int step, int words) {
-        if (wordBytes == Long.BYTES) {
+        ByteBuffer to = bytes;
+        if (wordBytes == Long.BYTES && to != null) {
+            for (int i = 0, index = (int) at; i < words; i++, index += (int) stride) {
+                to.putLong(index, from.getLong(fromAt + i * step));
+            }
+        } else if (array instanceof double[] doubles) {
+            for (int i = 0, index = (int) ((start + at) >> 3); i < words; i++, index += (int) (stride >> 3)) {
+                doubles[index] = from.getDouble(fromAt + i * step);
+            }
+        } else if (wordBytes == Long.BYTES) {
             for (int i = 0; i < words; i++) {
                 putLong(at + i * stride, from.getLong(fromAt + i * step));
             }

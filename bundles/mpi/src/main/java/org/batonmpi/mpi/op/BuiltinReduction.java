@@ -58,7 +58,10 @@ final class BuiltinReduction extends Reduction {
         int n = bytes >> shift;
         Object y = pair.y();
         if (op == Builtin.MINLOC || op == Builtin.MAXLOC) {
-            locate(Objects.requireNonNull(pair.left().segment()), Objects.requireNonNull(pair.right().segment()), bytes);
+            locate(
+                    Objects.requireNonNull(pair.left().segment()),
+                    Objects.requireNonNull(pair.right().segment()),
+                    bytes);
         } else if (pair.x() instanceof double[] x) {
             if (complexProduct) {
                 FloatingKernels.multiplyComplex(x, (double[]) y, n);

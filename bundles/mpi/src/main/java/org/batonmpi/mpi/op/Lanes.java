@@ -1,9 +1,9 @@
 package org.batonmpi.mpi.op;
 
-import org.batonmpi.spi.Data;
-import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.Basic;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
 /**

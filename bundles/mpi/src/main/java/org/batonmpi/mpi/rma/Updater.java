@@ -39,10 +39,13 @@ final class Updater {
     }
 
     /** Serves counters, the commonest use, without copies. */
-private static boolean tryAdd(Reduction op, Data operand, long operandAt, Data target, long at, long bytes) {
-Type type = op.type();
-return op.builtin() == Builtin.SUM && (type == Type.LONG || type == Type.INT) && bytes == type.size() && Buffers.tryAdd(operand, operandAt, target, at, (int) bytes);
-}
+    private static boolean tryAdd(Reduction op, Data operand, long operandAt, Data target, long at, long bytes) {
+        Type type = op.type();
+        return op.builtin() == Builtin.SUM
+                && (type == Type.LONG || type == Type.INT)
+                && bytes == type.size()
+                && Buffers.tryAdd(operand, operandAt, target, at, (int) bytes);
+    }
 
     /** Copies up to eight bytes of the target to the result, and replaces them if they are the expected ones. */
     void compareAndSwap(
