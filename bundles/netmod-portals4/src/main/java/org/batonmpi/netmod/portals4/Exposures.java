@@ -20,14 +20,14 @@ final class Exposures {
         entry.options = MatchEntry.OP_GET | MatchEntry.EVENT_LINK_DISABLE;
     }
 
-    /** Lets one initiator read a payload. {@link ReturnCode#NO_SPACE} means later. */
-    ReturnCode expose(Transfers.Transfer transfer, long initiator, long matchBits) {
+    /** Lets one initiator read the next piece of a payload. {@link ReturnCode#NO_SPACE} means later. */
+    ReturnCode expose(Transfers.Transfer transfer, long length, long initiator, long matchBits) {
         if (room == 0) {
             return ReturnCode.NO_SPACE;
         }
         entry.data = transfer.data;
-        entry.start = transfer.offset;
-        entry.length = transfer.length;
+        entry.start = transfer.offset + transfer.fetched;
+        entry.length = length;
         entry.matchId = initiator;
         entry.matchBits = matchBits;
         entry.userPointer = transfer.id;

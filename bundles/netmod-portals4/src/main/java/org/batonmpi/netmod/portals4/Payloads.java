@@ -11,7 +11,8 @@ import org.batonmpi.spi.netmod.Receiver;
 
 /**
  * Moves a connection's long payloads by get. The sender exposes a payload on its get portal and says so on the control
- * portal; the receiver then gets it, in pieces as large as the interface allows.
+ * portal; the receiver then gets it. A payload larger than the interface's messages goes a piece at a time, each with
+ * an entry of its own, since the reference library ignores the remote offset of a large get.
  *
  * <p>The notice is sent in place of a cookie because it can wait for a free entry. A get that came first would disable
  * the portal again and again.
@@ -56,10 +57,7 @@ final class Payloads implements Lmt {
     @Override
     public long send(long transfer, long cookie, Data data, long offset, long length) {
         endpoint.tiers.fetched++;
-        unexposed.addLast(outgoing.add(transfer, data, offset, length));
-        if (!waiting) {
-            resume();
-        }
+        queue(outgoing.add(transfer, data, offset, length));
         return NO_COOKIE;
     }
 
@@ -76,13 +74,17 @@ final class Payloads implements Lmt {
         }
     }
 
-    /** Takes a GET event. A payload that has been read in full gives up its entry at once. */
+    /** Takes a GET event. The piece that has been read gives up its entry, and the next is exposed. */
     void onFetched(Event get) {
         Transfers.Transfer sent = outgoing.find(get.userPointer);
-        if (sent != null) {
+        if (sent != null && sent.exposed) {
+            endpoint.exposures.withdraw(sent.handle);
+            sent.exposed = false;
             sent.fetched += get.manipulatedLength;
             if (sent.fetched == sent.length) {
-                release(sent.id);
+                outgoing.remove(sent);
+            } else {
+                queue(sent);
             }
         }
     }
@@ -93,7 +95,7 @@ final class Payloads implements Lmt {
         while (!unexposed.isEmpty() && connection.peer.isOpen()) {
             Transfers.Transfer transfer = unexposed.getFirst();
             long bits = Wire.noticeBits(Wire.EXPOSED, connection.peer.number(), nextKey);
-            ReturnCode code = endpoint.exposures.expose(transfer, connection.targetId(), bits);
+            ReturnCode code = endpoint.exposures.expose(transfer, nextPiece(transfer), connection.targetId(), bits);
             if (code == ReturnCode.OK) {
                 unexposed.removeFirst();
                 connection.sendNotice(Wire.EXPOSED, nextKey++, transfer.id);
@@ -114,21 +116,18 @@ final class Payloads implements Lmt {
             return false;
         }
         Lane lane = connection.peer.lane(Wire.GET);
-        long position = 0;
-        do {
-            long length = Math.min(transfer.length - position, endpoint.maxMessageSize);
-            Op get = lane.prepare();
-            get.isGet = true;
-            get.address(transfer.data, transfer.offset + position, length);
-            get.portalIndex = portalIndex;
-            get.matchBits = matchBits;
-            get.remoteOffset = position;
-            get.headerData = id;
-            position += length;
-            get.context = position == transfer.length ? LAST : MORE;
-            lane.submit();
-        } while (position < transfer.length);
-        incoming.remove(transfer);
+        Op get = lane.prepare();
+        get.isGet = true;
+        get.address(transfer.data, transfer.offset + transfer.fetched, nextPiece(transfer));
+        get.portalIndex = portalIndex;
+        get.matchBits = matchBits;
+        get.headerData = id;
+        transfer.fetched += get.length;
+        get.context = transfer.fetched == transfer.length ? LAST : MORE;
+        if (get.context == LAST) {
+            incoming.remove(transfer);
+        }
+        lane.submit();
         return true;
     }
 
@@ -145,5 +144,16 @@ final class Payloads implements Lmt {
         for (Transfers.Transfer transfer : outgoing.list()) {
             release(transfer.id);
         }
+    }
+
+    private void queue(Transfers.Transfer transfer) {
+        unexposed.addLast(transfer);
+        if (!waiting) {
+            resume();
+        }
+    }
+
+    private long nextPiece(Transfers.Transfer transfer) {
+        return Math.min(transfer.length - transfer.fetched, endpoint.maxMessageSize);
     }
 }

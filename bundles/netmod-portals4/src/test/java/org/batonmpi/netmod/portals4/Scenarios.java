@@ -90,18 +90,18 @@ abstract class Scenarios {
     void unexpectedPutsArePackedAndClaimedAndTheirBufferIsFreed() {
         overflowTwoPuts(40, "AUTO_UNLINK #9");
         stage.append(stage.entry(1, 128, 16, 6, PUT | USE_ONCE | QUIET), PRIORITY);
-        stage.expect("PUT_OVERFLOW #1 bits 6: 16 of 16 at 16, asked 7000000000");
+        stage.expect("PUT_OVERFLOW #1 bits 6: 16 at 16, asked 7000000000", "AUTO_UNLINK #1");
         stage.append(stage.entry(2, 128, 16, 5, PUT | USE_ONCE | QUIET), PRIORITY);
-        stage.expect("PUT_OVERFLOW #2 bits 5: 16 of 16 at 0, asked 0", "AUTO_FREE #9");
+        stage.expect("PUT_OVERFLOW #2 bits 5: 16 at 0, asked 0", "AUTO_FREE #9", "AUTO_UNLINK #2");
     }
 
     @Test
     void aSearchFindsOrDeletesHeaders() {
         overflowTwoPuts(0);
         stage.portal.search(stage.entry(1, 0, 0, 5, PUT | USE_ONCE), Portal.Search.ONLY);
-        stage.expect("SEARCH #1 bits 5: 16 of 16 at 0, asked 0");
+        stage.expect("SEARCH #1 bits 5: 16 at 0, asked 0");
         stage.portal.search(stage.entry(2, 0, 0, 5, PUT | USE_ONCE), Portal.Search.DELETE);
-        stage.expect("PUT_OVERFLOW #2 bits 5: 16 of 16 at 0, asked 0");
+        stage.expect("PUT_OVERFLOW #2 bits 5: 16 at 0, asked 0");
         stage.portal.search(stage.entry(3, 0, 0, 5, PUT | USE_ONCE), Portal.Search.ONLY);
         stage.expect("SEARCH NO_MATCH");
     }
@@ -112,10 +112,7 @@ abstract class Scenarios {
         MatchEntry everything = stage.entry(1, 0, 0, 0, PUT);
         everything.ignoreBits = -1;
         stage.portal.search(everything, Portal.Search.DELETE);
-        stage.expect(
-                "PUT_OVERFLOW #1 bits 5: 16 of 16 at 0, asked 0",
-                "PUT_OVERFLOW #1 bits 6: 16 of 16 at 16, asked 7000000000",
-                "SEARCH NO_MATCH");
+        stage.expect("PUT_OVERFLOW #1 bits 5: 16 at 0, asked 0", "PUT_OVERFLOW #1 bits 6: 16 at 16, asked 7000000000");
     }
 
     @Test

@@ -162,13 +162,15 @@ final class Stage implements AutoCloseable {
             default -> {
                 assertEquals(initiator(), event.initiator);
                 assertTrue(event.kind() == EventKind.GET || event.headerData == event.matchBits + 100);
-                yield "%s #%d bits %d: %d of %d at %d, asked %d"
+                // The reference library forgets the requested length of some unexpected headers.
+                boolean arrival = event.kind() == EventKind.PUT || event.kind() == EventKind.GET;
+                yield "%s #%d bits %d: %d%s at %d, asked %d"
                         .formatted(
                                 kind,
                                 event.userPointer,
                                 event.matchBits,
                                 event.manipulatedLength,
-                                event.requestedLength,
+                                arrival ? " of " + event.requestedLength : "",
                                 event.start,
                                 event.remoteOffset);
             }

@@ -39,7 +39,7 @@ public interface Portal {
 
     /**
      * {@code PtlMESearch}: finds the oldest unexpected header that the entry matches or, without {@link
-     * MatchEntry#USE_ONCE}, all. A search that reaches the end reports {@link EventKind#SEARCH} with {@link
+     * MatchEntry#USE_ONCE}, all. A search that finds none reports {@link EventKind#SEARCH} with {@link
      * Failure#NO_MATCH}.
      */
     ReturnCode search(MatchEntry entry, Search search);

@@ -1,6 +1,7 @@
 package org.batonmpi.provider.libportals;
 
 import java.io.IOException;
+import org.batonmpi.posix.library.SignalGuard;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.PortalsProvider;
@@ -26,7 +27,10 @@ public final class LibPortals implements PortalsProvider {
 
     @Override
     public NetworkInterface open(EndpointHost host, Limits desired) throws IOException {
-        return new NativeInterface(load(host.settings()), host, desired.overriddenBy(System.getenv()));
+        Library library = load(host.settings());
+        Limits limits = desired.overriddenBy(System.getenv());
+        // The reference library takes SIGCHLD when it starts.
+        return SignalGuard.around(() -> new NativeInterface(library, host, limits));
     }
 
     static String description(Library library) {

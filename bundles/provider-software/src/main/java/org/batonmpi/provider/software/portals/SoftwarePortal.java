@@ -47,7 +47,10 @@ final class SoftwarePortal implements Portal {
         }
         entry.copy(given, list == overflow);
         given.handle = entry.handle();
-        if (list == priority && scan(given, Search.DELETE)) {
+        if (list == priority && scan(given, Search.DELETE) && entry.has(MatchEntry.USE_ONCE)) {
+            if (!entry.has(MatchEntry.EVENT_UNLINK_DISABLE)) {
+                post(EventKind.AUTO_UNLINK, Failure.OK, entry.userPointer);
+            }
             resources.recycle(entry);
             return ReturnCode.OK;
         }
@@ -169,9 +172,10 @@ final class SoftwarePortal implements Portal {
         }
     }
 
-    /** Goes through the unexpected headers that match, and tells whether one has used the entry up. */
+    /** Goes through the unexpected headers that match, and tells whether there were any. */
     private boolean scan(MatchEntry given, Search search) {
         Message message = unexpected.search(given.matchId, given.matchBits, given.ignoreBits);
+        boolean found = message != null;
         while (message != null) {
             Message after = message.next();
             if (search == Search.DELETE) {
@@ -184,7 +188,7 @@ final class SoftwarePortal implements Portal {
             }
             message = unexpected.searchFrom(after, given.matchId, given.matchBits, given.ignoreBits);
         }
-        return false;
+        return found;
     }
 
     private void claim(Message message, MatchEntry given) {
