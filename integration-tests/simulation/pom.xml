@@ -21,12 +21,17 @@
     </dependency>
     <dependency>
       <groupId>org.batonmpi</groupId>
-      <artifactId>baton-mpi</artifactId>
+      <artifactId>baton-provider-software</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.batonmpi</groupId>
       <artifactId>baton-netmod-portals4</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-link</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

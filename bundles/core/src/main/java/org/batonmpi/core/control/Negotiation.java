@@ -13,6 +13,7 @@ import org.batonmpi.core.engine.Transport;
 import org.batonmpi.link.control.Dialler;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.ProcessId;
+import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.spi.netmod.Remote;
@@ -22,7 +23,7 @@ import org.batonmpi.spi.netmod.Remote;
  *
  * <pre>
  * caller     version, caller, host, intent, known epoch, preferred netmod, netmods offered
- * answerer   CHOSEN, netmod, card  |  REFUSED, reason
+ * answerer   CHOSEN, netmod, card  |  REFUSED or GIVEN_UP, reason
  * caller     card; or it hangs up, and calls again without that netmod
  * both       Endpoint.connect
  * </pre>
@@ -31,6 +32,7 @@ final class Negotiation {
     private static final int VERSION = 1;
     private static final int CHOSEN = 0;
     private static final int REFUSED = 1;
+    private static final int GIVEN_UP = 2;
     private static final int MAX_OFFERED = 256;
 
     private final Engine engine;
@@ -106,9 +108,12 @@ final class Negotiation {
             }
             line.send(hello.toBytes());
             Frame.Reader answer = new Frame.Reader(line.receive());
-            if (answer.number(REFUSED + 1) == REFUSED) {
+            int outcome = answer.number(GIVEN_UP + 1);
+            if (outcome != CHOSEN) {
                 reasons.add(answer.text());
-                throw new IOException(reasons.toString());
+                failure = outcome == GIVEN_UP ? Attempt.Failure.GONE : Attempt.Failure.FAILED;
+                offer.clear();
+                return false;
             }
             Transport transport = take(answer.text());
             Slot slot = slotOf(transport);
@@ -170,8 +175,14 @@ final class Negotiation {
                 offered.add(hello.text());
             }
             attempt = engine.admit(peer, request);
-            if (attempt == null) {
-                refuse(line, "it is busy calling this rank, or has given it up");
+            DeviceException givenUp = attempt == null ? engine.peer(peer).failure() : null;
+            if (givenUp != null) {
+                line.send(new Frame()
+                        .add(GIVEN_UP)
+                        .add("it says: " + givenUp.getMessage())
+                        .toBytes());
+            } else if (attempt == null) {
+                refuse(line, "it is busy calling this rank");
             } else {
                 choose(line, attempt, offered, sameHost);
             }

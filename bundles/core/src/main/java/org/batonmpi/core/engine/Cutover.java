@@ -234,6 +234,7 @@ final class Cutover {
         Route route = vc.route;
         String reason = String.valueOf(path.broken);
         path.closed = true;
+        path.deaf = true;
         route.paths.remove(path);
         stopSending(path);
         try {
@@ -288,25 +289,25 @@ final class Cutover {
                 engine.outgoing.clear().add(path.vc.credit.report(path == path.vc.open)));
     }
 
-    /** Sends heartbeats, gives up silent paths and runs the VC's timers. A path that retains cannot go silent. */
+    /** Sends heartbeats, and gives a path up if none comes. Shared memory cannot go silent. */
+    private void listen(Path path, long elapsedNs) {
+        path.silentNs = path.heard ? 0 : path.silentNs + elapsedNs;
+        path.heard = false;
+        if (path.silentNs > linkTimeoutNs) {
+            path.onBroken("it was silent for " + linkTimeoutNs / 1_000_000 + " ms");
+        }
+        path.sinceBeatNs += elapsedNs;
+        boolean peerListens = !path.markerSent || !path.markerReceived;
+        if (peerListens && path.sinceBeatNs >= linkTimeoutNs / BEATS_PER_TIMEOUT && path.control.isEmpty()) {
+            report(path);
+        }
+    }
+
+    /** Runs a VC's timers. */
     void maintain(Vc vc, long nowNs, long elapsedNs) {
         for (Path path : vc.route.paths) {
-            if (path.lossy && !path.markerReceived) {
-                path.silentNs = path.heard ? 0 : path.silentNs + elapsedNs;
-                path.heard = false;
-                if (path.silentNs > linkTimeoutNs) {
-                    path.onBroken("it was silent for " + linkTimeoutNs / 1_000_000 + " ms");
-                }
-            } else if (path.lossy && (path.silentNs += elapsedNs) > linkTimeoutNs && path.pinned == 0) {
-                path.onBroken("it would not drain");
-            }
-            path.sinceBeatNs += elapsedNs;
-            boolean peerListens = !path.markerSent || !path.markerReceived;
-            if (path.lossy
-                    && peerListens
-                    && path.sinceBeatNs >= linkTimeoutNs / BEATS_PER_TIMEOUT
-                    && path.control.isEmpty()) {
-                report(path);
+            if (!path.sharesMemory && !vc.isSelf()) {
+                listen(path, elapsedNs);
             }
         }
         vc.out.shrink();

@@ -48,6 +48,7 @@ final class Failures {
     void onViolation(Path path, RuntimeException cause) {
         String text = path.vc + " broke the protocol on " + path.transport.name + ": " + cause.getMessage();
         doom(path.vc, new DeviceException(DeviceException.Kind.OTHER, text, cause));
+        path.deaf = true;
         path.onBroken(text);
     }
 

@@ -12,8 +12,9 @@ final class PacketHandlers {
     }
 
     boolean onPacket(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {
-        if (path.broken != null) {
-            return true; // Fenced: the peer sends it again.
+        // A path that is about to be fenced is still heard: its netmod counts whatever it gives here as delivered.
+        if (path.deaf) {
+            return true;
         }
         path.heard = true;
         Vc vc = path.vc;

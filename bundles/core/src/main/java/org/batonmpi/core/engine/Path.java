@@ -51,6 +51,8 @@ final class Path implements Receiver {
     boolean markerSent;
     boolean markerReceived;
     boolean closed;
+    /** Whether its packets are ignored, because it has closed or has broken the protocol. */
+    boolean deaf;
 
     @Nullable
     String broken;

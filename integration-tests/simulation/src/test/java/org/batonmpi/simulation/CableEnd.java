@@ -1,0 +1,201 @@
+package org.batonmpi.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.Connection;
+import org.batonmpi.spi.netmod.Lmt;
+import org.batonmpi.spi.netmod.PacketSink;
+import org.batonmpi.spi.netmod.Receiver;
+import org.batonmpi.spi.netmod.Retention;
+
+/** One side of a {@link Cable}. It uses every freedom that the netmod contract gives, and checks the core's half. */
+final class CableEnd implements Connection, Retention, Lmt {
+    /** A packet, or, with a transfer, a whole payload. */
+    private record Item(long header, long envelope, byte[] bytes, Long transfer) {}
+
+    private record Range(Data data, long offset, long length) {}
+
+    private final Cable cable;
+    private final int otherSide;
+    private final ArrayDeque<Item> held = new ArrayDeque<>();
+    private final ArrayDeque<Item> flying = new ArrayDeque<>();
+    private final ArrayDeque<Item> arrived = new ArrayDeque<>();
+    private final ArrayDeque<Item> retained = new ArrayDeque<>();
+    private final Map<Long, Range> receiving = new HashMap<>();
+    private final Map<Long, Range> exposed = new HashMap<>();
+    private Receiver receiver;
+    private boolean told;
+    boolean closed;
+
+    CableEnd(Cable cable, int otherSide) {
+        this.cable = cable;
+        this.otherSide = otherSide;
+    }
+
+    private CableEnd other() {
+        return cable.end(otherSide);
+    }
+
+    @Override
+    public String provider() {
+        return "simulation";
+    }
+
+    @Override
+    public int maxPayload() {
+        return cable.maxPayload;
+    }
+
+    @Override
+    public void start(Receiver core) {
+        receiver = core;
+    }
+
+    @Override
+    public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
+        assertTrue(receiver != null && !closed && length <= cable.maxPayload, "a send that the contract forbids");
+        if (told || held.size() + flying.size() + other().arrived.size() >= cable.capacity) {
+            return false;
+        }
+        Item item = new Item(header, envelope, read(new Range(data, offset, length)), null);
+        held.add(item);
+        if (!cable.isLossy()) {
+            retained.add(item);
+            if (retained.size() > cable.capacity) {
+                retained.remove();
+            }
+        }
+        if (!more || !cable.isLossy()) {
+            letGo();
+        }
+        return true;
+    }
+
+    private static byte[] read(Range range) {
+        byte[] bytes = new byte[(int) range.length()];
+        range.data().copyTo(range.offset(), MemorySegment.ofArray(bytes), 0, bytes.length);
+        return bytes;
+    }
+
+    private void letGo() {
+        flying.addAll(held);
+        held.clear();
+    }
+
+    void carry() {
+        if (cable.silent || (cable.reset && cable.isLossy())) {
+            flying.clear();
+        }
+        while (!flying.isEmpty() && !cable.world.oneIn(4)) {
+            other().arrived.add(flying.remove());
+        }
+    }
+
+    int poll() {
+        if (receiver == null || told || closed) {
+            return 0;
+        }
+        letGo();
+        int count = 0;
+        for (; !arrived.isEmpty() && !closed && !cable.world.oneIn(16); count++) {
+            Item item = arrived.remove();
+            MemorySegment bytes = MemorySegment.ofArray(item.bytes());
+            if (item.transfer() == null) {
+                receiver.onPacket(item.header(), item.envelope(), bytes, 0, item.bytes().length);
+            } else {
+                Range range = receiving.remove(item.transfer());
+                assertEquals(range.length(), bytes.byteSize());
+                range.data().copyFrom(range.offset(), bytes, 0, range.length());
+                receiver.onPayload(item.transfer());
+            }
+        }
+        boolean ended = cable.reset || (other().closed && other().flying.isEmpty());
+        if (ended && !closed && !cable.silent && arrived.isEmpty() && cable.world.oneIn(3)) {
+            told = true;
+            receiver.onBroken("reset");
+            count++;
+        }
+        return count;
+    }
+
+    @Override
+    public boolean isFlushed() {
+        return held.isEmpty();
+    }
+
+    @Override
+    public Retention retention() {
+        return cable.isLossy() ? null : this;
+    }
+
+    @Override
+    public void recover(PacketSink sink) {
+        for (Item item : retained) {
+            sink.onPacket(item.header(), item.envelope(), MemorySegment.ofArray(item.bytes()), 0, item.bytes().length);
+        }
+    }
+
+    @Override
+    public boolean sharesMemory() {
+        return !cable.isLossy();
+    }
+
+    @Override
+    public Lmt lmt() {
+        return cable.kind == Bundle.Kind.RDMA ? this : null;
+    }
+
+    @Override
+    public long thresholdBytes() {
+        return 2048;
+    }
+
+    @Override
+    public boolean needsNativeMemory() {
+        return false;
+    }
+
+    @Override
+    public long receive(long transfer, Data data, long offset, long length) {
+        assertNull(receiving.put(transfer, new Range(data, offset, length)), "a transfer id was used twice");
+        return transfer + 1;
+    }
+
+    @Override
+    public long send(long transfer, long cookie, Data data, long offset, long length) {
+        assertEquals(transfer + 1, cookie);
+        exposed.put(transfer, new Range(data, offset, length));
+        if (cable.gets) {
+            return transfer + 2;
+        }
+        flying.add(new Item(0, 0, read(exposed.get(transfer)), transfer));
+        return NO_COOKIE;
+    }
+
+    @Override
+    public void fetch(long transfer, long cookie) {
+        assertEquals(transfer + 2, cookie);
+        if (!other().closed) {
+            other().flying.add(new Item(0, 0, read(other().exposed.get(transfer)), transfer));
+        }
+    }
+
+    @Override
+    public void release(long transfer) {
+        assertNotNull(exposed.remove(transfer), "released what was not sent");
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        cable.onClosed();
+    }
+}

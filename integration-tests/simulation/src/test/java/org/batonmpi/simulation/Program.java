@@ -1,0 +1,154 @@
+package org.batonmpi.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.batonmpi.core.engine.EngineDevice;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.ControlPlane;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+import org.batonmpi.spi.device.Peer;
+import org.batonmpi.spi.device.Routes;
+import org.batonmpi.spi.process.Job;
+import org.batonmpi.spi.process.ProcessManager;
+
+/** A rank's random program. Its calls never block, so it is legal whatever the others do. */
+final class Program extends EngineDevice {
+    private static final int CONTEXTS = 2;
+    private static final int TAGS = 3;
+
+    private final Rank rank;
+    private final World world;
+    private final List<Model.Sent> sends = new ArrayList<>();
+    private final List<Model.Posted> receives = new ArrayList<>();
+
+    Program(Rank rank) {
+        super(rank.engine);
+        this.rank = rank;
+        world = rank.world;
+    }
+
+    void call() {
+        int context = world.random.nextInt(CONTEXTS);
+        int tag = world.random.nextInt(TAGS);
+        int other = world.random.nextInt(world.ranks.size());
+        int choice = world.random.nextInt(20);
+        if (choice < (world.floods ? 15 : 9)) {
+            for (int burst = world.oneIn(10) ? 6 : 1; burst > 0; burst--) {
+                send(other, context, tag);
+            }
+        } else if (choice < 16) {
+            post(world.oneIn(3) ? ANY : other, context, world.oneIn(3) ? ANY : tag);
+        } else if (choice < 18) {
+            probeAndReceive(world.oneIn(2) ? ANY : other, context, world.oneIn(2) ? ANY : tag);
+        } else if (choice == 18 && !sends.isEmpty()) {
+            Model.Sent sent = sends.remove(world.random.nextInt(sends.size()));
+            sent.cancelling = true;
+            cancel(sent);
+        } else if (!receives.isEmpty()) {
+            cancel(world.any(receives));
+        }
+    }
+
+    private int size() {
+        if (world.floods ? world.oneIn(2) : world.oneIn(60)) {
+            return world.oneIn(4)
+                    ? BUFFERED_BYTES + world.random.nextInt(-1, 2)
+                    : world.random.nextInt(world.oneIn(3) ? Buffers.MAX_MESSAGE_BYTES : BUFFERED_BYTES);
+        }
+        return world.random.nextInt(1 << world.random.nextInt(16));
+    }
+
+    private void send(int to, int context, int tag) {
+        Model.Sent sent = world.model.sent(rank.number, to, context, tag, size(), world.oneIn(4));
+        sends.add(sent);
+        Data data = world.model.buffers.source();
+        startSend(sent, peer(to), context, rank.number, tag, data, sent.noiseOffset, sent.bytes, sent.synchronous);
+    }
+
+    private void post(int source, int context, int tag) {
+        Model.Posted posted = world.model.posted(rank.number, source, context, tag, world.oneIn(3) ? size() : 32 << 10);
+        receives.add(posted);
+        startReceive(
+                posted,
+                from(source),
+                context,
+                source,
+                tag,
+                posted.target.data(),
+                posted.target.offset(),
+                posted.capacity);
+    }
+
+    private boolean probeAndReceive(int source, int context, int tag) {
+        Operation probe = new Operation();
+        boolean claim = world.oneIn(2);
+        if (!tryProbe(probe, from(source), context, source, tag, claim) || Operations.failure(probe) != null) {
+            return false;
+        }
+        Model.Posted posted = world.model.posted(rank.number, source, context, tag, (int) Operations.length(probe));
+        posted.probed = true;
+        Buffers.Target target = posted.target;
+        if (claim) {
+            startClaimed(posted, probe, target.data(), target.offset(), posted.capacity);
+        } else {
+            int sender = Operations.source(probe);
+            startReceive(
+                    posted,
+                    peer(sender),
+                    context,
+                    sender,
+                    Operations.tag(probe),
+                    target.data(),
+                    target.offset(),
+                    posted.capacity);
+        }
+        return true;
+    }
+
+    void cancelUnmatched() {
+        receives.forEach(this::cancel);
+    }
+
+    void receiveWhatIsLeft() {
+        for (int context = 0; context < CONTEXTS; context++) {
+            while (world.nowNs >= rank.pausedUntilNs && probeAndReceive(ANY, context, ANY)) {
+                world.count("late receives", 1);
+            }
+        }
+    }
+
+    private Peer from(int source) {
+        return source == ANY ? null : peer(source);
+    }
+
+    @Override
+    public Peer peer(int worldRank) {
+        return rank.engine.peer(world.ranks.get(worldRank).id);
+    }
+
+    @Override
+    public Job job() {
+        throw new UnsupportedOperationException("the simulation has no launcher");
+    }
+
+    @Override
+    public ProcessManager processManager() {
+        throw new UnsupportedOperationException("the simulation has no launcher");
+    }
+
+    @Override
+    public Routes routes() {
+        throw new UnsupportedOperationException("these calls block");
+    }
+
+    @Override
+    public ControlPlane control() {
+        throw new UnsupportedOperationException("these calls block");
+    }
+
+    @Override
+    public void close() {
+        rank.close();
+    }
+}

@@ -1,0 +1,167 @@
+package org.batonmpi.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.device.Operation;
+import org.batonmpi.spi.device.Operations;
+
+/** One run: some ranks, their programs, the network between them, and everything that goes wrong. */
+final class World {
+    private static final long PATIENCE_NS = 30_000_000_000L;
+
+    private record Event(long dueNs, long order, Runnable action) {}
+
+    final SplittableRandom random;
+    final List<Rank> ranks = new ArrayList<>();
+    final List<Cable> cables = new ArrayList<>();
+    final Model model;
+    final Settings settings;
+    /** Whether the run sends enough to exhaust credit. */
+    final boolean floods;
+
+    long nowNs;
+    long steps;
+    boolean healed;
+
+    private final Map<String, Long> seen;
+    private final PriorityQueue<Event> events =
+            new PriorityQueue<>(Comparator.comparingLong(Event::dueNs).thenComparingLong(Event::order));
+    private final int faultEvery;
+    private final boolean mortal;
+    private long scheduled;
+
+    World(long seed, Map<String, Long> seen) {
+        this.seen = seen;
+        random = new SplittableRandom(seed);
+        model = new Model(this);
+        floods = oneIn(25);
+        mortal = oneIn(8);
+        faultEvery = 4 << random.nextInt(6);
+        settings = Settings.defaults()
+                .with(Setting.LINK_TIMEOUT, "400ms")
+                .with(Setting.ROUTE_TIMEOUT, "1h")
+                .with(Setting.UNEXPECTED_BUDGET, floods ? "64k" : "1g");
+        int size = floods ? 2 : random.nextInt(2, 6);
+        for (int rank = 0; rank < size; rank++) {
+            ranks.add(new Rank(this, rank));
+        }
+    }
+
+    boolean oneIn(int odds) {
+        return random.nextInt(odds) == 0;
+    }
+
+    <T> T any(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    void count(String what, long amount) {
+        seen.merge(what, amount, Long::sum);
+    }
+
+    void after(long maxDelayNs, Runnable action) {
+        events.add(new Event(nowNs + random.nextLong(maxDelayNs), scheduled++, action));
+    }
+
+    List<Rank> living() {
+        return ranks.stream().filter(rank -> !rank.dead).toList();
+    }
+
+    void run() {
+        int calls = random.nextInt(5, 120);
+        while (calls > 0) {
+            if (oneIn(3)) {
+                any(living()).program.call();
+                calls--;
+            }
+            if (oneIn(faultEvery)) {
+                injectFault();
+            }
+            step();
+        }
+        healed = true;
+        living().forEach(Rank::startEveryNetmod);
+        settle(() -> living().stream().allMatch(Rank::isMoved) ? model.overdue() : "a swap");
+        living().forEach(rank -> rank.program.cancelUnmatched());
+        settle(() -> {
+            living().forEach(rank -> rank.program.receiveWhatIsLeft());
+            return model.unfinished();
+        });
+        model.check();
+        living().forEach(Rank::countWhatHappened);
+        close();
+        count("steps", steps);
+    }
+
+    private void injectFault() {
+        Rank rank = any(living());
+        switch (random.nextInt(10)) {
+            case 0, 1, 2, 3 -> rank.swap();
+            case 4, 5 -> rank.stopOrStartNetmod();
+            case 6, 7, 8 -> {
+                if (!cables.isEmpty()) {
+                    any(cables).sabotage();
+                }
+            }
+            default -> {
+                if (mortal && living().size() == ranks.size() && oneIn(3)) {
+                    rank.die();
+                } else {
+                    rank.pausedUntilNs = nowNs + random.nextLong(oneIn(8) ? 800_000_000 : 20_000_000);
+                }
+            }
+        }
+    }
+
+    /** Closes the sessions, as a job does after its last barrier; a rank leaves as soon as it has closed. */
+    private void close() {
+        List<Operation> flushes =
+                living().stream().map(rank -> rank.engine.flush()).toList();
+        settle(() -> flushes.stream().allMatch(Operations::isDone) ? null : "the flush");
+        living().forEach(rank -> after(5_000_000, rank::close));
+        if (oneIn(3) && !cables.isEmpty()) {
+            after(8_000_000, any(cables)::sabotage);
+        }
+        settle(() -> living().isEmpty() && events.isEmpty() ? null : "the close protocol");
+        assertEquals(List.of(), cables, "connections left open");
+    }
+
+    /** Runs until nothing is outstanding. */
+    private void settle(Supplier<Object> outstanding) {
+        long deadline = nowNs + PATIENCE_NS;
+        for (int round = 0; outstanding.get() != null; round++) {
+            assertTrue(nowNs < deadline, () -> outstanding.get() + " never finished " + living());
+            for (int i = 0; i < 10; i++) {
+                step();
+            }
+            // A run that is waiting for a timer need not crawl there.
+            nowNs += round > 40 ? 5_000_000 : 0;
+        }
+    }
+
+    private void step() {
+        steps++;
+        nowNs += random.nextLong(200_000);
+        while (!events.isEmpty() && events.peek().dueNs() <= nowNs) {
+            events.poll().action().run();
+        }
+        for (int i = 0; i < cables.size(); i++) {
+            cables.get(i).carry();
+        }
+        for (Rank rank : ranks) {
+            if (oneIn(2)) {
+                rank.step();
+            }
+        }
+    }
+}
