@@ -30,6 +30,11 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <org.batonmpi.home>${maven.multiModuleProjectDirectory}/distribution/target/baton</org.batonmpi.home>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>
