@@ -33,6 +33,7 @@
         <configuration>
           <systemPropertyVariables>
             <org.batonmpi.home>${maven.multiModuleProjectDirectory}/distribution/target/baton</org.batonmpi.home>
+            <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -1,5 +1,8 @@
 package org.batonmpi.osgi;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +19,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Netmod and provider bundles come and go under numbered traffic. */
 @ExtendWith(PaxExam.class)
@@ -30,7 +31,8 @@ public class BundleLifecycleIT {
     public void stopsStartsUpdatesAndUninstallsNetmodsDownToTheOnlyOne(BundleContext context) throws Exception {
         Container container = new Container(context);
         for (Bundle bundle : container.bundles("netmod.")) {
-            if (!bundle.getSymbolicName().endsWith(".shm") && !bundle.getSymbolicName().endsWith(".tcp")) {
+            if (!bundle.getSymbolicName().endsWith(".shm")
+                    && !bundle.getSymbolicName().endsWith(".tcp")) {
                 bundle.uninstall();
             }
         }
@@ -107,7 +109,8 @@ public class BundleLifecycleIT {
             int rank = session.world().getRank();
             int pairs = 0;
             for (String from : NETMODS) {
-                for (String to : NETMODS.stream().filter(name -> !name.equals(from)).toList()) {
+                for (String to :
+                        NETMODS.stream().filter(name -> !name.equals(from)).toList()) {
                     boolean asks = pairs++ % 2 == rank;
                     for (String netmod : List.of(from, to)) {
                         if (asks) {
@@ -134,7 +137,10 @@ public class BundleLifecycleIT {
                 "provider.ucx", "mxm",
                 "provider.libfabric", "llc"));
         NETMODS.forEach(netmod -> netmodByBundle.put("netmod." + netmod, netmod));
-        assertEquals(container.bundles("netmod.").size() + container.bundles("provider.").size(), netmodByBundle.size());
+        assertEquals(
+                container.bundles("netmod.").size()
+                        + container.bundles("provider.").size(),
+                netmodByBundle.size());
         try (Session session = container.open();
                 Traffic traffic = new Traffic()) {
             for (Map.Entry<String, String> entry : netmodByBundle.entrySet()) {

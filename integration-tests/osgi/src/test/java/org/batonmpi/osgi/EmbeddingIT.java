@@ -1,5 +1,11 @@
 package org.batonmpi.osgi;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -22,11 +28,6 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.cm.ConfigurationAdmin;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Baton as a guest in somebody else's framework. */
 @ExtendWith(PaxExam.class)
@@ -81,9 +82,15 @@ public class EmbeddingIT {
     private static Object objectOfAClassOnlyThisRankHas() throws Exception {
         Path directory = Files.createTempDirectory("classes");
         Path source = Files.writeString(
-                directory.resolve("OnlyOnRankZero.java"), "public class OnlyOnRankZero implements java.io.Serializable {}");
-        assertEquals(0, java.util.spi.ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, source.toString()));
-        try (var loader = new java.net.URLClassLoader(new java.net.URL[] {directory.toUri().toURL()}, null)) {
+                directory.resolve("OnlyOnRankZero.java"),
+                "public class OnlyOnRankZero implements java.io.Serializable {}");
+        assertEquals(
+                0,
+                java.util.spi.ToolProvider.findFirst("javac")
+                        .orElseThrow()
+                        .run(System.out, System.err, source.toString()));
+        try (var loader = new java.net.URLClassLoader(
+                new java.net.URL[] {directory.toUri().toURL()}, null)) {
             return loader.loadClass("OnlyOnRankZero").getConstructor().newInstance();
         }
     }
@@ -104,7 +111,8 @@ public class EmbeddingIT {
                             .update(FrameworkUtil.asDictionary(Map.of("netmod", netmod)));
                 }
                 Container.await(
-                        "the route is " + netmod, () -> transports.routeTo(1 - rank).equalsIgnoreCase(netmod.strip()));
+                        "the route is " + netmod,
+                        () -> transports.routeTo(1 - rank).equalsIgnoreCase(netmod.strip()));
                 traffic.awaitProgress();
                 session.world().barrier();
             }

@@ -1,5 +1,8 @@
 package org.batonmpi.osgi;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
 import java.util.Arrays;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -9,8 +12,6 @@ import mpi.Comm;
 import mpi.MPI;
 import mpi.Request;
 import mpi.Status;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 
 /**
  * Numbered messages between two ranks, both ways, on a thread of its own. A message that is lost, repeated, reordered

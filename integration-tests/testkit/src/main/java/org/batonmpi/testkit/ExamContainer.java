@@ -1,5 +1,9 @@
 package org.batonmpi.testkit;
 
+import static org.ops4j.pax.exam.CoreOptions.bundle;
+import static org.ops4j.pax.exam.CoreOptions.frameworkProperty;
+import static org.ops4j.pax.exam.CoreOptions.systemPackages;
+
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -17,9 +21,6 @@ import org.ops4j.pax.exam.TestContainer;
 import org.ops4j.pax.exam.TestContainerException;
 import org.ops4j.pax.exam.TestProbeBuilder;
 import org.ops4j.pax.exam.spi.PaxExamRuntime;
-import static org.ops4j.pax.exam.CoreOptions.bundle;
-import static org.ops4j.pax.exam.CoreOptions.frameworkProperty;
-import static org.ops4j.pax.exam.CoreOptions.systemPackages;
 
 /** Runs one test method in a new framework in this JVM. */
 final class ExamContainer {
@@ -76,7 +77,8 @@ final class ExamContainer {
         }
         for (Method method : type.getMethods()) {
             if (method.isAnnotationPresent(Configuration.class)) {
-                options.addAll(List.of((Option[]) method.invoke(type.getConstructor().newInstance())));
+                options.addAll(
+                        List.of((Option[]) method.invoke(type.getConstructor().newInstance())));
             }
         }
         return options.toArray(new Option[0]);

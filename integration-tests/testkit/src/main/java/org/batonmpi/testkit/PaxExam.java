@@ -84,7 +84,8 @@ public final class PaxExam implements InvocationInterceptor, ParameterResolver {
         command.addAll(List.of(ranks.jvmOptions()));
         command.addAll(List.of(ExamRank.class.getName(), type.getName(), method, "" + ranks.timeoutSeconds()));
         Path log = scratch.resolve("output");
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         Process job = builder.start();
         try {
@@ -102,7 +103,8 @@ public final class PaxExam implements InvocationInterceptor, ParameterResolver {
             job.destroy();
             job.onExit().join();
             try (Stream<Path> files = Files.walk(scratch)) {
-                files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                files.sorted(Comparator.reverseOrder())
+                        .forEach(file -> file.toFile().delete());
             }
         }
     }

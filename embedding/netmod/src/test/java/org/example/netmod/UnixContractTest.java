@@ -1,0 +1,11 @@
+package org.example.netmod;
+
+import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.testkit.NetModContract;
+
+class UnixContractTest extends NetModContract {
+    @Override
+    protected NetMod netMod() {
+        return new UnixNetMod();
+    }
+}

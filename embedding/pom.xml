@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.batonmpi</groupId>
+    <artifactId>baton-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>baton-embedding</artifactId>
+  <packaging>pom</packaging>
+  <description>Baton in other people's OSGi containers</description>
+
+  <modules>
+    <module>repository</module>
+    <module>netmod</module>
+    <module>tool</module>
+    <module>tests</module>
+  </modules>
+</project>
