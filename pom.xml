@@ -31,6 +31,7 @@
     <module>distribution</module>
     <module>integration-tests/testkit</module>
     <module>integration-tests/osgi</module>
+    <module>integration-tests/embedding</module>
     <module>integration-tests/jobs</module>
     <module>integration-tests/clusters</module>
     <module>integration-tests/simulation</module>

@@ -64,7 +64,7 @@ record Container(BundleContext context) {
 
     List<Bundle> bundles(String prefix) {
         return Arrays.stream(context.getBundles())
-                .filter(bundle -> bundle.getSymbolicName().startsWith(PREFIX + prefix))
+                .filter(bundle -> String.valueOf(bundle.getSymbolicName()).startsWith(PREFIX + prefix))
                 .toList();
     }
 

@@ -31,7 +31,7 @@ import org.osgi.service.cm.ConfigurationAdmin;
 
 /** Baton as a guest in somebody else's framework. */
 @ExtendWith(PaxExam.class)
-@Ranks(2)
+@Ranks(value = 2, jvmOptions = "-XX:TieredStopAtLevel=1")
 public class EmbeddingIT {
     /** Only the test's bundle can see this class. */
     record Private(String text) implements Serializable {}

@@ -30,7 +30,8 @@ class SharedMemoryIT {
         List<String> job = TestJob.of(SharedMemoryIT.class, 4).args("shm").command().words();
         Outcome outcome = Command.of("unshare", "-rm", "sh", "-c", script, options, job).run().assertSuccess();
         assertEquals(Collections.nCopies(4, "right"), outcome.lines());
-        assertTrue(outcome.err().lines().count() <= (options.equals("size=64m") ? 0 : 1), outcome::toString);
+        long notices = outcome.err().lines().filter(line -> line.contains("/dev/shm")).count();
+        assertEquals(options.equals("size=64m") ? 0 : 1, notices, outcome::toString);
     }
 
     @Test

@@ -4,32 +4,30 @@ import java.util.Locale;
 import mpi.Intracomm;
 import mpi.MPI;
 import org.batonmpi.Session;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.BundleException;
-import org.osgi.framework.Constants;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Computes pi together with the other ranks, once on each of two netmods, and then stops its container. */
-@Component
-public final class PiTool {
+/** Computes pi together with the other ranks, once on each of two netmods. */
+@Component(service = Runnable.class, property = "main.thread=true")
+public final class PiTool implements Runnable {
     private static final int STEPS = 1_000_000;
 
-    /** Opening a session waits for the other ranks, so the work has a thread of its own. */
+    private final Session session;
+
+    /** Called by Declarative Services. */
     @Activate
-    public PiTool(@Reference Session session, BundleContext context) {
-        Thread.ofPlatform().name("pi").start(() -> {
-            try {
-                compute(session, "shm");
-                compute(session, "tcp");
-            } finally {
-                stop(context);
-            }
-        });
+    public PiTool(@Reference Session session) {
+        this.session = session;
     }
 
-    private static void compute(Session session, String netmod) {
+    @Override
+    public void run() {
+        compute("shm");
+        compute("tcp");
+    }
+
+    private void compute(String netmod) {
         try (Session open = session.open()) {
             Intracomm world = open.world();
             open.transports().use(netmod);
@@ -47,13 +45,5 @@ public final class PiTool {
             sum += 4 / (1 + x * x);
         }
         return sum / STEPS;
-    }
-
-    private static void stop(BundleContext context) {
-        try {
-            context.getBundle(Constants.SYSTEM_BUNDLE_ID).stop();
-        } catch (BundleException e) {
-            throw new IllegalStateException("cannot stop the container", e);
-        }
     }
 }

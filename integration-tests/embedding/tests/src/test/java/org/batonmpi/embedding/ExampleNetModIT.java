@@ -21,7 +21,7 @@ import org.osgi.framework.BundleContext;
 public class ExampleNetModIT {
     @Configuration
     public Option[] bundles() {
-        return new Option[] {bundle("file:../netmod/target/example-netmod.jar")};
+        return new Option[] {bundle("file:../../../distribution/examples/osgi/netmod/target/example-netmod.jar")};
     }
 
     @Test

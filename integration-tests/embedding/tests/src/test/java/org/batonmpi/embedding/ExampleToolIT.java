@@ -23,8 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The example tool as two ranks in each container, started as docs/embedding.md says. */
 class ExampleToolIT {
-    private static final Path TOOL = Distribution.checkout().resolve("embedding/tool/target");
-    private static final Path KAR = Distribution.checkout().resolve("embedding/repository/target/baton-osgi/baton.kar");
+    private static final Path TOOL = Distribution.checkout().resolve("distribution/examples/osgi/tool/target");
+    private static final Path KAR = Distribution.checkout().resolve("distribution/osgi/target/baton-osgi/baton.kar");
+    private static final String NO_SUBJECT = "org.apache.felix.eventadmin.AddSubject = false";
     private static final String FLAGS = "--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow";
 
     @TempDir
@@ -77,6 +78,8 @@ class ExampleToolIT {
         configure(
                 home, "org.ops4j.pax.url.mvn.cfg", "org.ops4j.pax.url.mvn.localRepository = ${karaf.data}/repository");
         configure(home, "org.ops4j.pax.url.mvn.cfg", "org.ops4j.pax.url.mvn.offline = true");
+        configure(home, "org.apache.felix.eventadmin.impl.EventAdmin.cfg", NO_SUBJECT);
+        configure(home, "custom.properties", NO_SUBJECT);
         configure(home, "custom.properties", "karaf.shutdown.port = -1");
         return home;
     }

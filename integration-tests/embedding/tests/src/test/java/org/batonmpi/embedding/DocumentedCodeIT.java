@@ -21,9 +21,9 @@ class DocumentedCodeIT {
     @ValueSource(strings = {"embedding.md", "writing-a-netmod.md"})
     void everyBlockIsPartOfAFileThatIsRun(String page) throws IOException {
         StringBuilder sources = new StringBuilder();
-        for (String part : List.of("tool/src", "netmod/src", "tests/src", "tool/felix.bndrun", "tool/equinox.bndrun")) {
-            try (Stream<Path> files = Files.walk(Distribution.checkout().resolve("embedding/" + part))) {
-                for (Path file : files.filter(Files::isRegularFile).toList()) {
+        for (String part : List.of("distribution/examples/osgi", "integration-tests/embedding")) {
+            try (Stream<Path> files = Files.walk(Distribution.checkout().resolve(part))) {
+                for (Path file : files.filter(DocumentedCodeIT::isSource).toList()) {
                     sources.append(squeeze(Files.readString(file)));
                 }
             }
@@ -35,6 +35,10 @@ class DocumentedCodeIT {
                 .toList();
         assertFalse(blocks.isEmpty());
         blocks.forEach(block -> assertTrue(sources.indexOf(squeeze(block)) >= 0, block));
+    }
+
+    private static boolean isSource(Path file) {
+        return file.toString().endsWith(".java") || file.toString().endsWith(".bndrun");
     }
 
     private static String squeeze(String code) {

@@ -7,7 +7,7 @@
     <groupId>org.batonmpi</groupId>
     <artifactId>baton-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../pom.xml</relativePath>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>baton-embedding</artifactId>
@@ -15,9 +15,9 @@
   <description>Baton in other people's OSGi containers</description>
 
   <modules>
-    <module>repository</module>
-    <module>netmod</module>
-    <module>tool</module>
+    <module>../../distribution/osgi</module>
+    <module>../../distribution/examples/osgi/netmod</module>
+    <module>../../distribution/examples/osgi/tool</module>
     <module>tests</module>
   </modules>
 </project>

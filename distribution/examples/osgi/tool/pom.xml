@@ -7,7 +7,7 @@
     <groupId>org.batonmpi</groupId>
     <artifactId>baton-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>example-tool</artifactId>

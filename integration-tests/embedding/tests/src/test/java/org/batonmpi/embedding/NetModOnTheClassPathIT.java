@@ -14,17 +14,18 @@ import org.junit.jupiter.api.Test;
 
 /** A plain program gets a third party's netmod by having its jar on the class path. */
 class NetModOnTheClassPathIT {
-    private static final Path JAR = Distribution.checkout().resolve("embedding/netmod/target/example-netmod.jar");
+    private final Path bundle =
+            Distribution.checkout().resolve("distribution/examples/osgi/netmod/target/example-netmod.jar");
 
     @Test
     void isChosenByName() {
-        TestJob job = TestJob.of(NetModOnTheClassPathIT.class, 2).classPath(JAR).netmod("unix");
+        TestJob job = TestJob.of(NetModOnTheClassPathIT.class, 2).classPath(bundle).netmod("unix");
         assertEquals(List.of("unix", "unix"), job.run().assertSuccess().lines());
     }
 
     @Test
     void importsOnlyTheSpi() throws IOException {
-        try (var jar = new java.util.jar.JarFile(JAR.toFile())) {
+        try (var jar = new java.util.jar.JarFile(bundle.toFile())) {
             String imports = jar.getManifest().getMainAttributes().getValue("Import-Package");
             assertEquals("org.batonmpi.spi,org.batonmpi.spi.netmod", imports.replaceAll(";version=\"[^\"]*\"", ""));
             assertFalse(jar.stream().anyMatch(entry -> entry.getName().startsWith("org/batonmpi")));
