@@ -19,7 +19,8 @@ class NetModOnTheClassPathIT {
 
     @Test
     void isChosenByName() {
-        TestJob job = TestJob.of(NetModOnTheClassPathIT.class, 2).classPath(bundle).netmod("unix");
+        TestJob job =
+                TestJob.of(NetModOnTheClassPathIT.class, 2).classPath(bundle).netmod("unix");
         assertEquals(List.of("unix", "unix"), job.run().assertSuccess().lines());
     }
 

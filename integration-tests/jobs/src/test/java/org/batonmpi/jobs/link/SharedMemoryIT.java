@@ -1,5 +1,8 @@
 package org.batonmpi.jobs.link;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.nio.IntBuffer;
 import java.util.Collections;
 import java.util.List;
@@ -15,8 +18,6 @@ import org.batonmpi.harness.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** The shm and tcp netmods where shared memory is short, or the JVM or the kernel denies something. */
 class SharedMemoryIT {
@@ -27,10 +28,14 @@ class SharedMemoryIT {
     void worksWithAtMostOneNoticeWhenDevShmIs(String options) {
         requireNamespaces();
         String script = "mount -t tmpfs -o \"$0\" tmpfs /dev/shm && \"$@\" && ls -A /dev/shm";
-        List<String> job = TestJob.of(SharedMemoryIT.class, 4).args("shm").command().words();
-        Outcome outcome = Command.of("unshare", "-rm", "sh", "-c", script, options, job).run().assertSuccess();
+        List<String> job =
+                TestJob.of(SharedMemoryIT.class, 4).args("shm").command().words();
+        Outcome outcome = Command.of("unshare", "-rm", "sh", "-c", script, options, job)
+                .run()
+                .assertSuccess();
         assertEquals(Collections.nCopies(4, "right"), outcome.lines());
-        long notices = outcome.err().lines().filter(line -> line.contains("/dev/shm")).count();
+        long notices =
+                outcome.err().lines().filter(line -> line.contains("/dev/shm")).count();
         assertEquals(options.equals("size=64m") ? 0 : 1, notices, outcome::toString);
     }
 
@@ -56,7 +61,8 @@ class SharedMemoryIT {
     }
 
     private static void requireNamespaces() {
-        boolean allowed = Command.of("sh", "-c", "unshare -rpf --mount-proc true").run().status() == 0;
+        boolean allowed =
+                Command.of("sh", "-c", "unshare -rpf --mount-proc true").run().status() == 0;
         Tools.require(allowed, "user, mount and process namespaces");
     }
 
