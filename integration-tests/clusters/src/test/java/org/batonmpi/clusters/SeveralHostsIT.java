@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ class SeveralHostsIT {
                             2,
                             Distribution.java(),
                             "--enable-native-access=ALL-UNNAMED",
-                            "-XX:+UseSerialGC",
+                            "-XX:+PerfDisableSharedMem",
                             "-cp",
                             path,
                             LateNetmod.class.getName(),
@@ -58,15 +59,19 @@ class SeveralHostsIT {
     }
 
     @Test
-    void containersOnOneKernelShareMemoryOnlyWithinEach() throws IOException {
+    void containersOnOneKernelUseSharedMemoryOnlyIfTheyShareADirectory() throws IOException {
         try (Hosts hosts = Hosts.create(directory, 2, 1)) {
             hosts.shareKernel();
             assertEquals(
-                    List.of("self shm tcp tcp"),
-                    hosts.hydra(2, TestJob.rankCommand(Tour.class))
+                    List.of("self shm"),
+                    hosts.hydra(1, TestJob.rankCommand(Tour.class))
                             .run()
                             .assertSuccess()
                             .lines());
+            List<String> apart = new ArrayList<>(TestJob.rankCommand(Tour.class));
+            apart.add(2, "-Djava.io.tmpdir=/dev/shm");
+            String routes = hosts.hydra(2, apart).run().assertSuccess().out();
+            assertTrue(routes.matches("self shm (?!shm)\\w+ (?!shm)\\w+\n"), routes);
         }
     }
 
@@ -94,7 +99,7 @@ class SeveralHostsIT {
     void aFailureListsWhatWasTried() throws IOException {
         try (Hosts hosts = Hosts.create(directory, 2, 2)) {
             hosts.connect(1, 1, false);
-            Outcome outcome = hosts.hydra(1, TestJob.rankCommand(Tour.class))
+            Outcome outcome = hosts.hydra(1, TestJob.rankCommand(ScaleIT.Neighbours.class))
                     .env("BATON_INTERFACE", "net1")
                     .env("BATON_ROUTE_TIMEOUT", "2s")
                     .run();

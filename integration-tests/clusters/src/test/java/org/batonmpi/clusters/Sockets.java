@@ -16,7 +16,8 @@ final class Sockets {
                 .assertSuccess()
                 .lines()
                 .stream()
-                .filter(line -> line.contains("\"java\""))
+                // A rank inherits the socket on which Hydra's proxy talks to Hydra.
+                .filter(line -> line.contains("\"java\"") && !line.contains("hydra"))
                 .map(line -> line.strip().split("\\s+")[2].replaceAll("\\[::ffff:(.*)]", "$1"))
                 .toList();
     }
