@@ -152,7 +152,7 @@ public abstract class EngineDevice implements Device {
         boolean found;
         engine.enter();
         try {
-            if (inbox.unexpected.find(envelope, source) == null) {
+            if (inbox.unexpected.of(envelope).find(envelope, source) == null) {
                 engine.poll();
             }
             Receive probe = probe(operation, claim);

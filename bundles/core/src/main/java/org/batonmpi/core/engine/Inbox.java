@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.batonmpi.core.match.Envelope;
 import org.batonmpi.core.match.PostedQueue;
+import org.batonmpi.core.match.Queues;
 import org.batonmpi.core.match.UnexpectedQueue;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
@@ -24,9 +25,9 @@ final class Inbox {
     private static final Operation NONE = new Operation();
 
     private final Engine engine;
-    final PostedQueue<Receive> posted = new PostedQueue<>();
-    final PostedQueue<Receive> probes = new PostedQueue<>();
-    final UnexpectedQueue<Message> unexpected = new UnexpectedQueue<>();
+    final Queues<Receive, PostedQueue<Receive>> posted = new Queues<>(PostedQueue::new);
+    final Queues<Receive, PostedQueue<Receive>> probes = new Queues<>(PostedQueue::new);
+    final Queues<Message, UnexpectedQueue<Message>> unexpected = new Queues<>(UnexpectedQueue::new);
     final Budget budget;
     final Map<Integer, DeviceException> revoked = new HashMap<>();
     private final Pool<Receive> receives = new Pool<>(1 << 14);
@@ -60,10 +61,10 @@ final class Inbox {
         receive.from = from;
         receive.envelope = envelope;
         receive.source = source;
-        Message message = unexpected.find(envelope, source);
+        Message message = unexpected.of(envelope).find(envelope, source);
         if (message != null) {
             if (receive.kind != Receive.Kind.PROBE) {
-                unexpected.remove(message);
+                unexpected.of(message.envelope).remove(message);
             }
             match(message, receive);
             engine.serve();
@@ -81,7 +82,7 @@ final class Inbox {
     }
 
     private PostedQueue<Receive> queueOf(Receive receive) {
-        return receive.kind == Receive.Kind.PROBE ? probes : posted;
+        return (receive.kind == Receive.Kind.PROBE ? probes : posted).of(receive.envelope);
     }
 
     /** Takes a receive that nothing has matched out of its queue, and leaves its operation pending. */
@@ -92,9 +93,9 @@ final class Inbox {
 
     /** Fails the queued receives and probes that pass a test. */
     void failPosted(Predicate<Receive> test, DeviceException failure) {
-        for (PostedQueue<Receive> queue : List.of(posted, probes)) {
+        for (Queues<Receive, PostedQueue<Receive>> queue : List.of(posted, probes)) {
             for (Receive receive : queue.select(test, Integer.MAX_VALUE)) {
-                queue.remove(receive);
+                queueOf(receive).remove(receive);
                 end(receive, failure);
             }
         }
@@ -105,7 +106,7 @@ final class Inbox {
         int total = Packet.argument(header);
         Packet.require(length <= total && total <= Device.BUFFERED_BYTES && vc.partial == null, "a bad eager message");
         vc.credit.onMessage(total);
-        Receive receive = posted.take(envelope, source);
+        Receive receive = posted.of(envelope).take(envelope, source);
         // Claims have no capacity, so only a receive gets here.
         if (receive != null && length == total && total <= receive.capacity && Packet.type(header) == Packet.EAGER) {
             vc.messagesReceived++;
@@ -167,7 +168,7 @@ final class Inbox {
         Packet.require(words.get(0) >= 0 && vc.partial == null, "a bad RTS");
         Message message = newMessage(vc, envelope, Packet.source(header), words.get(0));
         engine.transfers.announce(message, Packet.argument(header), words);
-        arrive(message, posted.take(envelope, message.source));
+        arrive(message, posted.of(envelope).take(envelope, message.source));
     }
 
     private Message newMessage(Vc vc, long envelope, int source, long length) {
@@ -198,8 +199,8 @@ final class Inbox {
             drop(message, Packet.ACK_REFUSED + refusal.kind().ordinal());
             return;
         }
-        unexpected.add(message);
-        for (Receive probe; (probe = probes.take(message.envelope, message.source)) != null; ) {
+        unexpected.of(message.envelope).add(message);
+        for (Receive probe; (probe = probes.of(message.envelope).take(message.envelope, message.source)) != null; ) {
             match(message, probe);
         }
     }
@@ -285,7 +286,7 @@ final class Inbox {
     /** Discards a message that no receive has. If its sender waits for a match, gives it the result and returns true. */
     boolean drop(Message message, int result) {
         if (message.isQueued()) {
-            unexpected.remove(message);
+            unexpected.of(message.envelope).remove(message);
         }
         message.dropped = true;
         boolean announced = message.transfer != null && message.transfer.stage == Transfer.Stage.ANNOUNCED;

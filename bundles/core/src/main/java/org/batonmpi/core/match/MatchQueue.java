@@ -75,15 +75,13 @@ public abstract class MatchQueue<E extends Entry<E>> {
         size--;
     }
 
-    /** Returns the oldest entries that pass a test, at most {@code limit}. For rare events. */
-    public final List<E> select(Predicate<E> test, int limit) {
-        List<E> selected = new ArrayList<>();
+    /** Adds the oldest entries that pass a test to a list, until it has {@code limit}. */
+    final void select(Predicate<E> test, int limit, List<E> selected) {
         for (E entry = first; entry != null && selected.size() < limit; entry = entry.next) {
             if (test.test(entry)) {
                 selected.add(entry);
             }
         }
-        return selected;
     }
 
     /** Told when an entry enters (+1) or leaves (-1) the index. */
