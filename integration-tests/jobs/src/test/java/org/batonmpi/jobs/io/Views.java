@@ -130,7 +130,7 @@ record Views(Scene scene) {
         file.setInfo(Scene.info("collective_buffering", "FALSE"));
         before = Scene.systemCalls();
         file.writeAtAll(0, values, count / 8, MPI.INT);
-        assertTrue(Scene.systemCalls() - before >= pieces / 8 * scene.size());
+        assertTrue(Scene.systemCalls() - before >= pieces / 8L * scene.size());
         assertEquals(count, file.readAt(0, back, count, MPI.INT).getCount(MPI.INT));
         assertArrayEquals(values, back);
         file.close();
