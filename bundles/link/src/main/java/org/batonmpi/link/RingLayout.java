@@ -1,6 +1,9 @@
 package org.batonmpi.link;
 
 import java.lang.foreign.ValueLayout;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -29,10 +32,10 @@ record RingLayout(int slots, int bulkBytes) {
     static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 
     static final long TOKEN = 0;
-    static final long NAP = 128;
-    static final long SLOTS_READ = 256;
-    static final long BULK_READ = 264;
-    static final long SLOTS = 2048;
+    static final int NAP = 128;
+    static final int SLOTS_READ = 256;
+    static final int BULK_READ = 264;
+    static final int SLOTS = 2048;
 
     static final int SLOT_BYTES = 64;
     static final int HEADER = 8;
@@ -51,8 +54,29 @@ record RingLayout(int slots, int bulkBytes) {
         return bulkBytes / 8;
     }
 
-    static long slotAt(long position, int slotMask) {
-        return SLOTS + ((int) position & slotMask) * (long) SLOT_BYTES;
+    static int slotAt(long position, int slotMask) {
+        return SLOTS + ((int) position & slotMask) * SLOT_BYTES;
+    }
+
+    /**
+     * Returns the view through which the words of a half are read and written, with fences for their order. A segment's
+     * handles are many times slower until the optimising compiler has reached them, and delay it too.
+     */
+    static ByteBuffer words(MemorySegment half) {
+        return half.asByteBuffer().order(ByteOrder.nativeOrder());
+    }
+
+    /** Reads a word that the other side publishes. */
+    static long acquire(ByteBuffer words, int at) {
+        long word = words.getLong(at);
+        VarHandle.acquireFence();
+        return word;
+    }
+
+    /** Publishes a word, after everything written before it. */
+    static void release(ByteBuffer words, int at, long word) {
+        VarHandle.releaseFence();
+        words.putLong(at, word);
     }
 
     /** Returns the bulk bytes that a payload takes: whole cache lines. */

@@ -5,6 +5,7 @@ import static org.batonmpi.link.RingLayout.WORD;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Retention;
@@ -21,7 +22,7 @@ final class RingLink extends Link {
     private static final long WANTS_ROOM = 1;
 
     private final MemorySegment own;
-    private final MemorySegment other;
+    private final ByteBuffer otherWords;
     private final RingWriter writer;
     private final RingReader reader;
     private final int maxPayload;
@@ -35,13 +36,14 @@ final class RingLink extends Link {
         super(set, socket, arena);
         long half = layout.halfBytes();
         own = memory.asSlice(first ? 0 : half, half);
-        other = memory.asSlice(first ? half : 0, half);
+        MemorySegment other = memory.asSlice(first ? half : 0, half);
+        otherWords = RingLayout.words(other);
         maxPayload = layout.maxPayload();
         writer = new RingWriter(layout, own, other);
         reader = new RingReader(layout, own, other, new Runnable() {
             @Override
             public void run() {
-                long theirs = (long) WORD.getAcquire(other, RingLayout.NAP);
+                long theirs = RingLayout.acquire(otherWords, RingLayout.NAP);
                 if (theirs != napRung && (theirs & WANTS_ROOM) != 0) {
                     ring(theirs);
                 }
@@ -65,7 +67,7 @@ final class RingLink extends Link {
             refused = true;
             return false;
         }
-        long theirs = (long) WORD.getAcquire(other, RingLayout.NAP);
+        long theirs = RingLayout.acquire(otherWords, RingLayout.NAP);
         if (theirs != napRung) {
             ring(theirs);
         }
@@ -99,7 +101,7 @@ final class RingLink extends Link {
         }
         if (!armed || (refused && (nap & WANTS_ROOM) == 0)) {
             nap = (nap | WANTS_ROOM) + 1 + (refused ? WANTS_ROOM : 0);
-            WORD.setVolatile(own, RingLayout.NAP, nap);
+            WORD.setVolatile(own, (long) RingLayout.NAP, nap);
             napChangedNs = nowNs;
             armed = true;
         }

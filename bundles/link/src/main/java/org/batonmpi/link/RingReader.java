@@ -1,8 +1,8 @@
 package org.batonmpi.link;
 
-import static org.batonmpi.link.RingLayout.WORD;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.batonmpi.spi.netmod.PacketSink;
 
 /** Reads packets from the other side's half of the shared memory, which it never writes. One thread at a time. */
@@ -10,7 +10,8 @@ final class RingReader {
     /** The most packets in a poll, and the most between two reports of the position. A power of two. */
     static final int BATCH = 64;
 
-    private final MemorySegment own;
+    private final ByteBuffer ownWords;
+    private final ByteBuffer otherWords;
     private final MemorySegment other;
     private final Runnable onRoom;
     private final int slotMask;
@@ -23,7 +24,8 @@ final class RingReader {
 
     /** Makes a reader that calls {@code onRoom} whenever it has told the writer of more room. */
     RingReader(RingLayout layout, MemorySegment own, MemorySegment other, Runnable onRoom) {
-        this.own = own;
+        ownWords = RingLayout.words(own);
+        otherWords = RingLayout.words(other);
         this.other = other;
         this.onRoom = onRoom;
         slotMask = layout.slots() - 1;
@@ -33,12 +35,12 @@ final class RingReader {
 
     /** Delivers up to {@link #BATCH} packets and returns how many. */
     int poll(PacketSink sink) {
-        MemorySegment ring = other;
+        ByteBuffer ring = otherWords;
         int count = 0;
         while (!stopped) {
             long next = position + 1;
-            long slot = RingLayout.slotAt(position, slotMask);
-            long word = (long) WORD.getAcquire(ring, slot);
+            int slot = RingLayout.slotAt(position, slotMask);
+            long word = RingLayout.acquire(ring, slot);
             if ((int) (word >>> 32) != (int) next) {
                 break;
             }
@@ -46,16 +48,16 @@ final class RingReader {
             long payload = slot + RingLayout.PAYLOAD;
             boolean reports = (next & (BATCH - 1)) == 0;
             if (length > Link.INLINE_BYTES) {
-                long start = (long) WORD.get(ring, payload);
+                long start = ring.getLong(slot + RingLayout.PAYLOAD);
                 payload = bulk + (start & bulkMask);
                 bulkPosition = start + RingLayout.span(length);
                 reports |= bulkPosition - bulkReported > bulkMask >> 3;
             }
             position = next;
             count++;
-            long header = (long) WORD.get(ring, slot + RingLayout.HEADER);
-            long envelope = (long) WORD.get(ring, slot + RingLayout.ENVELOPE);
-            boolean goesOn = sink.onPacket(header, envelope, ring, payload, length);
+            long header = ring.getLong(slot + RingLayout.HEADER);
+            long envelope = ring.getLong(slot + RingLayout.ENVELOPE);
+            boolean goesOn = sink.onPacket(header, envelope, other, payload, length);
             if (reports) {
                 report();
             }
@@ -67,7 +69,7 @@ final class RingReader {
     }
 
     boolean hasPacket() {
-        long word = (long) WORD.getAcquire(other, RingLayout.slotAt(position, slotMask));
+        long word = RingLayout.acquire(otherWords, RingLayout.slotAt(position, slotMask));
         return (int) (word >>> 32) == (int) (position + 1);
     }
 
@@ -79,10 +81,10 @@ final class RingReader {
     private void report() {
         if (!stopped) {
             bulkReported = bulkPosition;
-            // Pair with getAcquire in RingWriter.findRoom: what lies before these positions may be overwritten.
+            // Pair with acquire in RingWriter.findRoom: what lies before these positions may be overwritten.
             // The slots go first, so that a packet that still counts as unread still has its payload.
-            WORD.setRelease(own, RingLayout.SLOTS_READ, position);
-            WORD.setRelease(own, RingLayout.BULK_READ, bulkPosition);
+            RingLayout.release(ownWords, RingLayout.SLOTS_READ, position);
+            RingLayout.release(ownWords, RingLayout.BULK_READ, bulkPosition);
             onRoom.run();
         }
     }

@@ -1,8 +1,8 @@
 package org.batonmpi.link;
 
-import static org.batonmpi.link.RingLayout.WORD;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Retention;
@@ -10,7 +10,8 @@ import org.batonmpi.spi.netmod.Retention;
 /** Writes packets into this side's half of the shared memory. One thread at a time; no fence and no atomic update. */
 final class RingWriter implements Retention {
     private final MemorySegment own;
-    private final MemorySegment other;
+    private final ByteBuffer ownWords;
+    private final ByteBuffer otherWords;
     private final int slotMask;
     private final int bulkBytes;
     private final long bulk;
@@ -22,7 +23,8 @@ final class RingWriter implements Retention {
 
     RingWriter(RingLayout layout, MemorySegment own, MemorySegment other) {
         this.own = own;
-        this.other = other;
+        ownWords = RingLayout.words(own);
+        otherWords = RingLayout.words(other);
         slotMask = layout.slots() - 1;
         bulkBytes = layout.bulkBytes();
         bulk = layout.bulk();
@@ -35,24 +37,24 @@ final class RingWriter implements Retention {
         if (at == limit && (!findRoom() || at == limit)) {
             return false;
         }
-        MemorySegment ring = own;
-        long slot = RingLayout.slotAt(at, slotMask);
+        ByteBuffer ring = ownWords;
+        int slot = RingLayout.slotAt(at, slotMask);
         if (length > Link.INLINE_BYTES) {
             if (!tryWriteBulk(slot, data, offset, length)) {
                 return false;
             }
-        } else if (length != 0) {
-            data.copyTo(offset, ring, slot + RingLayout.PAYLOAD, length);
+        } else if (length != 0 && !data.tryCopyTo(offset, ring, slot + RingLayout.PAYLOAD, length)) {
+            data.copyTo(offset, own, slot + RingLayout.PAYLOAD, length);
         }
-        WORD.set(ring, slot + RingLayout.HEADER, header);
-        WORD.set(ring, slot + RingLayout.ENVELOPE, envelope);
+        ring.putLong(slot + RingLayout.HEADER, header);
+        ring.putLong(slot + RingLayout.ENVELOPE, envelope);
         position = at + 1;
-        // Pairs with getAcquire in RingReader.poll: a visible sequence implies a complete packet.
-        WORD.setRelease(ring, slot, (at + 1) << 32 | length);
+        // Pairs with acquire in RingReader.poll: a visible sequence implies a complete packet.
+        RingLayout.release(ring, slot, (at + 1) << 32 | length);
         return true;
     }
 
-    private boolean tryWriteBulk(long slot, Data data, long offset, int length) {
+    private boolean tryWriteBulk(int slot, Data data, long offset, int length) {
         int span = RingLayout.span(length);
         long start = bulkPosition;
         long untilWrap = bulkBytes - (start & (bulkBytes - 1));
@@ -64,7 +66,7 @@ final class RingWriter implements Retention {
             return false;
         }
         data.copyTo(offset, own, bulk + (start & (bulkBytes - 1)), length);
-        WORD.set(own, slot + RingLayout.PAYLOAD, start);
+        ownWords.putLong(slot + RingLayout.PAYLOAD, start);
         bulkPosition = end;
         return true;
     }
@@ -72,8 +74,8 @@ final class RingWriter implements Retention {
     /** Asks how far the reader has come, and tells whether that is news. */
     boolean findRoom() {
         long before = limit + bulkLimit;
-        limit = (long) WORD.getAcquire(other, RingLayout.SLOTS_READ) + slotMask + 1;
-        bulkLimit = (long) WORD.getAcquire(other, RingLayout.BULK_READ) + bulkBytes;
+        limit = RingLayout.acquire(otherWords, RingLayout.SLOTS_READ) + slotMask + 1;
+        bulkLimit = RingLayout.acquire(otherWords, RingLayout.BULK_READ) + bulkBytes;
         return limit + bulkLimit != before;
     }
 
@@ -81,14 +83,14 @@ final class RingWriter implements Retention {
     public void recover(PacketSink sink) {
         findRoom();
         for (long at = limit - slotMask - 1; at < position; at++) {
-            long slot = RingLayout.slotAt(at, slotMask);
-            int length = (int) (long) WORD.get(own, slot);
+            int slot = RingLayout.slotAt(at, slotMask);
+            int length = (int) ownWords.getLong(slot);
             long payload = slot + RingLayout.PAYLOAD;
             if (length > Link.INLINE_BYTES) {
-                payload = bulk + ((long) WORD.get(own, payload) & (bulkBytes - 1));
+                payload = bulk + (ownWords.getLong(slot + RingLayout.PAYLOAD) & (bulkBytes - 1));
             }
-            long header = (long) WORD.get(own, slot + RingLayout.HEADER);
-            sink.onPacket(header, (long) WORD.get(own, slot + RingLayout.ENVELOPE), own, payload, length);
+            long header = ownWords.getLong(slot + RingLayout.HEADER);
+            sink.onPacket(header, ownWords.getLong(slot + RingLayout.ENVELOPE), own, payload, length);
         }
     }
 }

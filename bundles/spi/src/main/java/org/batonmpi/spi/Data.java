@@ -1,6 +1,7 @@
 package org.batonmpi.spi;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -94,6 +95,21 @@ public class Data {
         } catch (RuntimeException e) {
             throw new DataException(e);
         }
+    }
+
+    /**
+     * Does {@link #copyTo} for one word or a few, into a buffer in native order, if the subclass knows a quicker way than a
+     * segment's.
+     *
+     * @return false if nothing was copied
+     */
+    public boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
+        return false;
+    }
+
+    /** The same for {@link #copyFrom}. */
+    public boolean tryCopyFrom(long position, ByteBuffer source, int index, int length) {
+        return false;
     }
 
     /**

@@ -21,7 +21,7 @@ final class Background {
     private static final long WATCH_NS = 2_000_000;
     private static final long WATCH_PARKED_NS = 500_000;
     /** How long to go on polling after work, since a peer pays a system call to wake this thread. */
-    private static final long LINGER_NS = 50_000;
+    private static final long LINGER_NS = 10_000;
 
     private static final long MILLISECOND_NS = 1_000_000;
 
@@ -94,7 +94,7 @@ final class Background {
             }
             int seen = engine.polls();
             if (System.nanoTime() - workedNs < LINGER_NS) {
-                Thread.yield();
+                Thread.onSpinWait();
             } else {
                 selecting = true;
                 summoned.set(false);

@@ -1,66 +1,66 @@
 package org.batonmpi.core.engine;
 
+import java.util.List;
+import jdk.jfr.AnnotationElement;
 import jdk.jfr.Category;
 import jdk.jfr.Event;
+import jdk.jfr.EventFactory;
 import jdk.jfr.FlightRecorder;
-import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Timespan;
+import jdk.jfr.ValueDescriptor;
 
-/** The Flight Recorder's events. Their classes are not loaded unless the recorder has been started. */
+/** The Flight Recorder's events. Nothing is loaded for them unless the recorder has been started. */
 final class Events {
     private Events() {}
 
-    @Name("org.batonmpi.Swap")
-    @Label("Swap")
-    @Category("Baton")
-    static final class Swap extends Event {
-        String peer = "";
-        String from = "";
-        String to = "";
-        boolean failover;
-    }
+    /**
+     * The events come from factories, because the recorder rewrites a subclass of {@link Event} to call the JDK's
+     * internals, which a bundle's class loader cannot see.
+     */
+    private static final class Kinds {
+        static final EventFactory SWAP =
+                kind("Swap", text("peer"), text("from"), text("to"), new ValueDescriptor(boolean.class, "failover"));
+        static final EventFactory PAUSE = kind("Pause", text("peer"), time("paused"));
+        static final EventFactory SLOW_OPERATION = kind("SlowOperation", time("waited"));
 
-    @Name("org.batonmpi.Pause")
-    @Label("Pause")
-    @Category("Baton")
-    static final class Pause extends Event {
-        String peer = "";
+        private static EventFactory kind(String name, ValueDescriptor... fields) {
+            return EventFactory.create(
+                    List.of(
+                            new AnnotationElement(Name.class, "org.batonmpi." + name),
+                            new AnnotationElement(Category.class, new String[] {"Baton"})),
+                    List.of(fields));
+        }
 
-        @Timespan
-        long paused;
-    }
+        private static ValueDescriptor text(String name) {
+            return new ValueDescriptor(String.class, name);
+        }
 
-    @Name("org.batonmpi.SlowOperation")
-    @Label("Slow Operation")
-    @Category("Baton")
-    static final class SlowOperation extends Event {
-        @Timespan
-        long waited;
+        private static ValueDescriptor time(String name) {
+            return new ValueDescriptor(long.class, name, List.of(new AnnotationElement(Timespan.class, Timespan.NANOSECONDS)));
+        }
     }
 
     /** Records a move from one path to the next, and how long sends could not flow. */
     static void swap(Vc vc, String from, String to, boolean failover, long pausedNs) {
         if (FlightRecorder.isInitialized()) {
-            Swap swap = new Swap();
-            swap.peer = vc.toString();
-            swap.from = from;
-            swap.to = to;
-            swap.failover = failover;
-            swap.commit();
-            Pause pause = new Pause();
-            pause.peer = swap.peer;
-            pause.paused = pausedNs;
-            pause.commit();
+            commit(Kinds.SWAP, vc.toString(), from, to, failover);
+            commit(Kinds.PAUSE, vc.toString(), pausedNs);
         }
     }
 
     /** Records a wait that was long enough to park. The event's stack trace shows the call. */
     static void slowOperation(long waitedNs) {
         if (FlightRecorder.isInitialized()) {
-            SlowOperation slow = new SlowOperation();
-            slow.waited = waitedNs;
-            slow.commit();
+            commit(Kinds.SLOW_OPERATION, waitedNs);
         }
+    }
+
+    private static void commit(EventFactory kind, Object... values) {
+        Event event = kind.newEvent();
+        for (int i = 0; i < values.length; i++) {
+            event.set(i, values[i]);
+        }
+        event.commit();
     }
 }

@@ -1,6 +1,7 @@
 package org.batonmpi.core.engine;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** Matches arriving messages with receives and probes, and ends those. */
 final class Inbox {
     private static final Operation NONE = new Operation();
+    /** Up to this size a payload is copied word by word. */
+    private static final int WORDS_BYTES = 32;
 
     private final Engine engine;
     final Queues<Receive, PostedQueue<Receive>> posted = new Queues<>(PostedQueue::new);
@@ -101,7 +104,8 @@ final class Inbox {
         }
     }
 
-    void onEager(Vc vc, long header, long envelope, MemorySegment payload, long offset, int length) {
+    void onEager(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {
+        Vc vc = path.vc;
         int source = Packet.source(header);
         int total = Packet.argument(header);
         Packet.require(length <= total && total <= Device.BUFFERED_BYTES && vc.partial == null, "a bad eager message");
@@ -111,10 +115,19 @@ final class Inbox {
         if (receive != null && length == total && total <= receive.capacity && Packet.type(header) == Packet.EAGER) {
             vc.messagesReceived++;
             vc.bytesReceived += total;
-            deliver(receive, source, envelope, payload, offset, length);
+            Operations.setResult(receive.operation, source, Envelope.tag(envelope), length);
+            ByteBuffer words = length != 0 && length <= WORDS_BYTES ? path.wordsOf(payload) : null;
+            boolean copied = words != null && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
+            end(receive, copied ? null : deliver(receive, payload, offset, length));
             return;
         }
-        Message message = newMessage(vc, envelope, source, total);
+        begin(vc, header, envelope, receive);
+        onMore(vc, payload, offset, length);
+    }
+
+    private void begin(Vc vc, long header, long envelope, @Nullable Receive receive) {
+        int total = Packet.argument(header);
+        Message message = newMessage(vc, envelope, Packet.source(header), total);
         message.synchronous = Packet.type(header) == Packet.SYNC;
         if (receive == null || receive.kind == Receive.Kind.CLAIM) {
             if (!budget.hasRoom() && vc.credit.withhold(total)) {
@@ -125,11 +138,9 @@ final class Inbox {
         }
         vc.partial = message;
         arrive(message, receive);
-        onMore(vc, payload, offset, length);
     }
 
-    private void deliver(Receive receive, int source, long envelope, MemorySegment payload, long offset, int length) {
-        Operations.setResult(receive.operation, source, Envelope.tag(envelope), length);
+    private static @Nullable DeviceException deliver(Receive receive, MemorySegment payload, long offset, int length) {
         DeviceException failure = expect(receive.data, length);
         try {
             if (failure == null && length != 0) {
@@ -138,7 +149,7 @@ final class Inbox {
         } catch (DataException e) {
             failure = Failures.ofBuffer(e);
         }
-        end(receive, failure);
+        return failure;
     }
 
     private static @Nullable DeviceException expect(Data data, long length) {

@@ -28,7 +28,7 @@ final class PacketHandlers {
                 }
             }
             if (Packet.type(header) == Packet.EAGER) {
-                engine.inbox.onEager(vc, header, envelope, payload, offset, length);
+                engine.inbox.onEager(path, header, envelope, payload, offset, length);
             } else {
                 dispatch(path, header, envelope, payload, offset, length);
             }
@@ -43,7 +43,7 @@ final class PacketHandlers {
         Vc vc = path.vc;
         int argument = Packet.argument(header);
         switch (Packet.type(header)) {
-            case Packet.SYNC -> engine.inbox.onEager(vc, header, envelope, payload, offset, length);
+            case Packet.SYNC -> engine.inbox.onEager(path, header, envelope, payload, offset, length);
             case Packet.MORE -> engine.inbox.onMore(vc, payload, offset, length);
             case Packet.RTS -> engine.inbox.onAnnounced(vc, header, envelope, incoming.read(payload, offset, length));
             case Packet.ACK -> engine.sender.onAck(vc, envelope, argument);

@@ -1,6 +1,8 @@
 package org.batonmpi.core.engine;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.batonmpi.core.match.KeyIndex;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
@@ -57,6 +59,9 @@ final class Path implements Receiver {
     @Nullable
     String broken;
 
+    private @Nullable MemorySegment payloads;
+    private @Nullable ByteBuffer payloadWords;
+
     boolean heard;
     long silentNs;
     long sinceBeatNs;
@@ -100,6 +105,17 @@ final class Path implements Receiver {
             vc.clear = null;
             vc.unsettle();
         }
+    }
+
+    /** Returns a view of the segment that payloads come in, if it is the one that the first came in. */
+    @Nullable
+    ByteBuffer wordsOf(MemorySegment payload) {
+        if (payloads == null) {
+            payloads = payload;
+            boolean fits = payload.isNative() && payload.byteSize() < 1 << 30;
+            payloadWords = fits ? payload.asByteBuffer().order(ByteOrder.nativeOrder()) : null;
+        }
+        return payloads == payload ? payloadWords : null;
     }
 
     /** Breaks the path because its netmod threw. */

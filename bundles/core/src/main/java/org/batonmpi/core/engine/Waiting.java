@@ -27,6 +27,7 @@ final class Waiting {
 
     private final Engine engine;
     private final boolean crowded;
+    private final Yielder yielder;
     private final AtomicInteger yielding = new AtomicInteger();
     final Map<Thread, Parked> parked = new LinkedHashMap<>();
     private volatile boolean anyParked;
@@ -35,6 +36,7 @@ final class Waiting {
     Waiting(Engine engine, boolean crowded) {
         this.engine = engine;
         this.crowded = crowded;
+        yielder = new Yielder(engine.surroundings);
     }
 
     boolean hasParked() {
@@ -159,11 +161,11 @@ final class Waiting {
                     boolean tooMany = yielding.incrementAndGet() > MAX_YIELDING;
                     idleSinceNs = engine.surroundings.nowNs() - (tooMany ? YIELD_NS : 0);
                 }
-                if (counted && engine.surroundings.nowNs() - idleSinceNs >= YIELD_NS) {
+                if (counted && !tryYield(idleSinceNs)) {
                     counted = false;
                     yielding.decrementAndGet();
                     park(several != null ? several : new Operation[] {one});
-                } else if (counted || engine.lock.isContended()) {
+                } else if (!counted && engine.lock.isContended()) {
                     Thread.yield();
                 }
             }
@@ -172,6 +174,11 @@ final class Waiting {
                 yielding.decrementAndGet();
             }
         }
+    }
+
+    private boolean tryYield(long idleSinceNs) {
+        long nowNs = engine.surroundings.nowNs();
+        return nowNs - idleSinceNs < YIELD_NS && yielder.tryYield(nowNs);
     }
 
     private static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
@@ -203,7 +210,7 @@ final class Waiting {
         while (isPending(null, operations)) {
             interrupted |= Thread.interrupted();
             // An operation wakes one thread; another that waits for it too has to look.
-            LockSupport.parkNanos(shared ? SHARED_PARK_NS : Long.MAX_VALUE);
+            LockSupport.parkNanos(this, shared ? SHARED_PARK_NS : Long.MAX_VALUE);
         }
         unregister(thread, operations);
         if (interrupted) {

@@ -72,6 +72,16 @@ sealed class Memory extends Data {
         this.confined = false;
     }
 
+    @Override
+    public final boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
+        return !closeable && words.tryRead(position, target, index, length);
+    }
+
+    @Override
+    public final boolean tryCopyFrom(long position, ByteBuffer source, int index, int length) {
+        return !closeable && words.tryWrite(position, source, index, length);
+    }
+
     /** Returns null if it is no kind of primitive buffer. */
     static @Nullable Memory wrap(Object buffer) {
         if (buffer instanceof Buffer nio) {

@@ -108,6 +108,38 @@ final class Words {
         }
     }
 
+    /** Copies one word or a few into a buffer, and returns false if that cannot be done by words. */
+    boolean tryRead(long at, ByteBuffer to, int toAt, int length) {
+        if ((length & 7) == 0 && has(Long.BYTES, at, 0)) {
+            to.putLong(toAt, getLong(at));
+            if (length > Long.BYTES) {
+                gather(Long.BYTES, at, Long.BYTES, to, toAt, Long.BYTES, length >> 3);
+            }
+            return true;
+        }
+        if (length == Integer.BYTES && has(Integer.BYTES, at, 0)) {
+            to.putInt(toAt, getInt(at));
+            return true;
+        }
+        return false;
+    }
+
+    /** Does the reverse of {@link #tryRead}. */
+    boolean tryWrite(long at, ByteBuffer from, int fromAt, int length) {
+        if ((length & 7) == 0 && has(Long.BYTES, at, 0)) {
+            putLong(at, from.getLong(fromAt));
+            if (length > Long.BYTES) {
+                scatter(Long.BYTES, at, Long.BYTES, from, fromAt, Long.BYTES, length >> 3);
+            }
+            return true;
+        }
+        if (length == Integer.BYTES && has(Integer.BYTES, at, 0)) {
+            putInt(at, from.getInt(fromAt));
+            return true;
+        }
+        return false;
+    }
+
     /** Copies words that lie {@code stride} apart here to places {@code step} apart in the buffer. */
     void gather(int wordBytes, long at, long stride, ByteBuffer to, int toAt, int step, int words) {
         ByteBuffer from = bytes;
