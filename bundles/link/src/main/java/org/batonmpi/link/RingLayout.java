@@ -1,10 +1,10 @@
 package org.batonmpi.link;
 
-import java.lang.foreign.ValueLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.lang.invoke.VarHandle;
 
 /**
  * Where things are in the memory that a pair shares. Each side has a half, which only it writes.

@@ -1,6 +1,5 @@
 package org.batonmpi.link;
 
-
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;

@@ -2,6 +2,7 @@ package org.batonmpi.core.control;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +124,9 @@ final class Negotiation {
             } catch (IOException | RuntimeException | LinkageError e) {
                 failure = Attempt.Failure.FAILED;
                 reasons.add(transport.name() + ": " + describe(e));
+                // A peer on this kernel may be in another container, and then costs what a far one does.
+                List<Transport> far = attempt.candidates(false);
+                offer.sort(Comparator.comparingInt(other -> far.contains(other) ? far.indexOf(other) : far.size()));
                 return false;
             } finally {
                 slot.leave(line);
@@ -145,6 +149,7 @@ final class Negotiation {
                 return false;
             }
             if (!offer.isEmpty()
+                    && failure == Attempt.Failure.UNREACHABLE
                     && attempt.candidates(sameHost).indexOf(transport)
                             < attempt.candidates(sameHost).indexOf(offer.getFirst())
                     && !attempt.beats(transport, cost, offer.getFirst(), sameHost)

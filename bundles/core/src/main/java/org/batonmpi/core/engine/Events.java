@@ -37,7 +37,8 @@ final class Events {
         }
 
         private static ValueDescriptor time(String name) {
-            return new ValueDescriptor(long.class, name, List.of(new AnnotationElement(Timespan.class, Timespan.NANOSECONDS)));
+            return new ValueDescriptor(
+                    long.class, name, List.of(new AnnotationElement(Timespan.class, Timespan.NANOSECONDS)));
         }
     }
 

@@ -36,7 +36,9 @@ final class PacketHandlers {
             engine.failures.onViolation(path, e);
         }
         // With no receive left, the next message would be copied aside just before the program asks for it.
-        return completed == engine.completions.count || (Packet.type(header) == Packet.EAGER && !engine.inbox.posted.of(envelope).isEmpty());
+        return completed == engine.completions.count
+                || (Packet.type(header) == Packet.EAGER
+                        && !engine.inbox.posted.of(envelope).isEmpty());
     }
 
     private void dispatch(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {

@@ -186,6 +186,7 @@ final class Router {
             String text = "no netmod has reached " + vc + " for " + engine.settings.text(Setting.ROUTE_TIMEOUT) + ": "
                     + reason;
             DeviceException timeout = new DeviceException(DeviceException.Kind.NO_ROUTE, text);
+            Log.warn(text); // A nonblocking send shows its failure only when it is waited for, which may be never.
             endWaiting(route, timeout);
             engine.failures.onNoRoute(vc, timeout);
         }

@@ -1,6 +1,5 @@
 package org.batonmpi.core.engine;
 
-
 /**
  * Gives the processor away, as long as that is cheap. Among threads that all yield, a turn comes round in microseconds.
  * Beside one that computes, each yield loses a whole time slice, whereas a parked thread runs as soon as it is woken.
