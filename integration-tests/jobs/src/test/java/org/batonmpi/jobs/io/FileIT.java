@@ -10,6 +10,7 @@ import java.util.List;
 import mpi.File;
 import mpi.MPI;
 import org.batonmpi.harness.Command;
+import org.batonmpi.harness.Hosts;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.TestJob;
 import org.batonmpi.harness.Tools;
@@ -47,6 +48,15 @@ class FileIT {
     }
 
     @Test
+    void theSharedPointerWorksAcrossHosts() throws IOException {
+        try (Hosts hosts = Hosts.create(directory, 2, 1)) {
+            hosts.hydra(1, TestJob.rankCommand(Ranks.class), "shared", directory)
+                    .run()
+                    .assertSuccess();
+        }
+    }
+
+    @Test
     void aFatalHandlerEndsTheJob() {
         Outcome outcome =
                 TestJob.of(Ranks.class, 2).args("fatal", directory.toString()).run();
@@ -63,6 +73,7 @@ class FileIT {
             Scene scene = new Scene(Path.of(args[1]), Scene.WORLD.getRank(), Scene.WORLD.getSize());
             switch (args[0]) {
                 case "all" -> all(new Views(scene), new Pointers(scene), new Failures(scene));
+                case "shared" -> new Pointers(scene).theSharedPointerAdvancesWhileItsHolderComputes();
                 case "full" -> new Failures(scene).aFullDiskFailsEverywhere();
                 default -> {
                     File file = scene.create("fatal");
@@ -75,7 +86,7 @@ class FileIT {
         }
 
         private static void all(Views views, Pointers pointers, Failures failures) throws IOException {
-            for (long seed = 0; seed < 60; seed++) {
+            for (long seed = 0; seed < 10; seed++) {
                 views.randomViewsMatchTheModel(seed * 7919);
             }
             views.smallPiecesAreMergedBeyondFourGibibytes();

@@ -63,11 +63,11 @@ record Scene(Path directory, int rank, int size) {
         return thrown.getMessage();
     }
 
-    /** Returns how many read and write system calls all ranks have made. */
+    /** Returns how many write system calls all ranks have made. Reads would include the polling of sockets. */
     static long systemCalls() throws IOException {
         long[] calls = {
             Files.readAllLines(Path.of("/proc/self/io")).stream()
-                    .filter(line -> line.startsWith("sysc"))
+                    .filter(line -> line.startsWith("syscw"))
                     .mapToLong(line -> Long.parseLong(line.substring(line.indexOf(' ') + 1)))
                     .sum()
         };

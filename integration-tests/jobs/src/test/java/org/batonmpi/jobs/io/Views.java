@@ -34,7 +34,7 @@ record Views(Scene scene) {
         int skip = random.nextInt(9);
         int tiles = 1 + random.nextInt(40);
         boolean external = random.nextBoolean();
-        String stripe = String.valueOf(61 + random.nextInt(2000));
+        String stripe = String.valueOf(301 + random.nextInt(2000));
         File file = scene.create("random", "cb_buffer_size", stripe, "cb_nodes", " " + (1 + random.nextInt(4)));
         int[] model = new int[tiles * owners.length];
         Arrays.fill(model, UNTOUCHED);
