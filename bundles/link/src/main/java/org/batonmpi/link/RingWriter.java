@@ -8,6 +8,8 @@ import org.batonmpi.spi.netmod.Retention;
 
 /** Writes packets into this side's half of the shared memory. One thread at a time; no fence and no atomic update. */
 final class RingWriter implements Retention {
+    private static final int CLAIM_SLOTS = 16;
+
     private final MemorySegment own;
     private final ByteBuffer ownWords;
     private final ByteBuffer otherWords;
@@ -16,6 +18,7 @@ final class RingWriter implements Retention {
     private final long bulk;
     private long position;
     private long bulkPosition;
+    private long claimed;
     // How far the reader allowed when it was last asked. Asking moves a cache line, so it is done only at the limit.
     private long limit;
     private long bulkLimit;
@@ -50,7 +53,21 @@ final class RingWriter implements Retention {
         position = at + 1;
         // Pairs with acquire in RingReader.poll: a visible sequence implies a complete packet.
         RingLayout.release(ring, slot, (at + 1) << 32 | length);
+        if (at >= claimed) {
+            claimAhead();
+        }
         return true;
+    }
+
+    /**
+     * Takes the next free slots' cache lines from the reader all at once. Taken one by one, each would hold up the next
+     * send, whose lock waits for this one's stores.
+     */
+    private void claimAhead() {
+        claimed = Math.min(position + CLAIM_SLOTS, limit);
+        for (long ahead = position + 1; ahead < claimed; ahead++) {
+            ownWords.putLong(RingLayout.slotAt(ahead, slotMask) + RingLayout.HEADER, 0);
+        }
     }
 
     private boolean tryWriteBulk(int slot, Data data, long offset, int length) {
@@ -84,7 +101,7 @@ final class RingWriter implements Retention {
         for (long at = limit - slotMask - 1; at < position; at++) {
             int slot = RingLayout.slotAt(at, slotMask);
             int length = (int) ownWords.getLong(slot);
-            long payload = slot + RingLayout.PAYLOAD;
+            long payload = (long) slot + RingLayout.PAYLOAD;
             if (length > Link.INLINE_BYTES) {
                 payload = bulk + (ownWords.getLong(slot + RingLayout.PAYLOAD) & (bulkBytes - 1));
             }

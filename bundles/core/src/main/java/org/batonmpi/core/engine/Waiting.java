@@ -13,10 +13,13 @@ import org.jspecify.annotations.Nullable;
  * leaves the polling to the background thread. Several waiters take turns by yielding; beyond a few, they park at once.
  */
 final class Waiting {
-    /** About twenty microseconds of polls. */
+    /** About ten microseconds of polls. */
     private static final int SPIN_POLLS = 2000;
 
     private static final long YIELD_NS = 5_000_000;
+    /** Longer than a parked peer takes to answer, or two ranks that had once parked would go on waking each other. */
+    private static final long WAKE_NS = 300_000;
+
     private static final int MAX_YIELDING = 4;
     private static final int IDLE_CALLS_BEFORE_YIELD = 200;
     private static final long SHARED_PARK_NS = 1_000_000;
@@ -113,7 +116,7 @@ final class Waiting {
      * Tells whether anything happened.
      */
     private boolean spin(@Nullable Operation operation) {
-        int patience = crowded || yielding.getOpaque() != 0 ? 1 : SPIN_POLLS;
+        int patience = crowded || yielder.isTakingTurns() || yielding.getOpaque() != 0 ? 1 : SPIN_POLLS;
         int completed = engine.completions.count;
         boolean worked = false;
         for (int idle = 0; idle < patience; idle++) {
@@ -161,7 +164,7 @@ final class Waiting {
                     boolean tooMany = yielding.incrementAndGet() > MAX_YIELDING;
                     idleSinceNs = engine.surroundings.nowNs() - (tooMany ? YIELD_NS : 0);
                 }
-                if (counted && !tryYield(idleSinceNs)) {
+                if (counted && !tryPause(idleSinceNs)) {
                     counted = false;
                     yielding.decrementAndGet();
                     park(several != null ? several : new Operation[] {one});
@@ -176,9 +179,11 @@ final class Waiting {
         }
     }
 
-    private boolean tryYield(long idleSinceNs) {
+    /** Lets a moment pass between two polls, or returns false if it is time to park. */
+    private boolean tryPause(long idleSinceNs) {
         long nowNs = engine.surroundings.nowNs();
-        return nowNs - idleSinceNs < YIELD_NS && yielder.tryYield(nowNs);
+        long idleNs = nowNs - idleSinceNs;
+        return idleNs < YIELD_NS && (yielder.tryYield(nowNs) || (idleNs < WAKE_NS && !crowded && yielding.get() == 1));
     }
 
     private static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {

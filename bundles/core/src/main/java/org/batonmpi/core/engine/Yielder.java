@@ -7,6 +7,9 @@ package org.batonmpi.core.engine;
  * <p>Threads share it without a lock: a lost update only misjudges a moment.
  */
 final class Yielder {
+    /** A yield that takes longer has let another thread run. */
+    private static final long SWITCH_NS = 2_000;
+
     private static final long SLOW_NS = 700_000;
     /** One slow yield may be a hiccup; two this close together are a rival. */
     private static final long RIVAL_NS = 10_000_000;
@@ -14,11 +17,17 @@ final class Yielder {
     private static final long AVOID_NS = 40_000_000;
 
     private final Surroundings clock;
+    private boolean takingTurns;
     private long lastSlowNs = Long.MIN_VALUE;
     private long avoidUntilNs = Long.MIN_VALUE;
 
     Yielder(Surroundings clock) {
         this.clock = clock;
+    }
+
+    /** Tells whether the last yield let another thread have a short turn. It may be the peer, so spinning is futile. */
+    boolean isTakingTurns() {
+        return takingTurns;
     }
 
     /** Yields, unless parking is better at the moment. */
@@ -28,6 +37,7 @@ final class Yielder {
         }
         Thread.yield();
         long afterNs = clock.nowNs();
+        takingTurns = afterNs - nowNs > SWITCH_NS && afterNs - nowNs <= SLOW_NS;
         if (afterNs - nowNs > SLOW_NS) {
             if (lastSlowNs > nowNs - RIVAL_NS || avoidUntilNs > nowNs - RIVAL_NS) {
                 avoidUntilNs = afterNs + AVOID_NS;
