@@ -108,6 +108,7 @@ final class Path implements Receiver {
     }
 
     /** Returns a view of the segment that payloads come in, if it is the one that the first came in. */
+    @SuppressWarnings("MemorySegmentReferenceEquality") // An equal segment may have other bounds or another scope.
     @Nullable
     ByteBuffer wordsOf(MemorySegment payload) {
         if (payloads == null) {
