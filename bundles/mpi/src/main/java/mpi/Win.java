@@ -891,7 +891,7 @@ public final class Win implements Freeable {
         Datatype.freeKeyval(keyval);
     }
 
-    /** Ends it, once every rank has. Collective. The memory stays valid for as long as the program holds it. */
+    /** Ends it, once every rank has. Collective. This rank's memory stays valid; what {@link #sharedQuery} gave of others does not. */
     @Override
     public void free() throws MPIException {
         try {

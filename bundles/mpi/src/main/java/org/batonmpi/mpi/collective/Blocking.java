@@ -1,15 +1,17 @@
 package org.batonmpi.mpi.collective;
 
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import mpi.MPIException;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +20,19 @@ final class Blocking extends Steps {
     /** Scratch memory beyond this size is kept only until the next collection. */
     private static final int KEPT_BYTES = 4 << 10;
 
+    /** Stands in for scratch memory that could not be had. */
+    private static final class Nowhere extends Data {
+        @Override
+        protected void scatter(long position, MemorySegment source, long sourceOffset, long length) {}
+    }
+
+    private final Channel numbering;
     private final Rounds rounds;
     private final @Nullable Data[] small = new Data[Slot.values().length];
     private final List<WeakReference<@Nullable Data>> large =
             new ArrayList<>(Collections.nCopies(small.length, new WeakReference<>(null)));
     private boolean busy;
+    private boolean numbered;
 
     /** The latest receive, held back so that a round's last one can use the device's faster call. */
     private Channel heldChannel;
@@ -32,19 +42,27 @@ final class Blocking extends Steps {
     private long heldAt;
     private long heldBytes;
 
-    @SuppressWarnings("NullAway.Init")
-    Blocking(Device device) {
-        this.rounds = new Rounds(device, null);
+    Blocking(Channel numbering) {
+        this.numbering = numbering;
+        this.heldChannel = numbering;
+        this.rounds = new Rounds(numbering.device(), new Lanes(), null);
     }
 
     /** Returns false if the last call never ended, as when it refused its arguments. */
-    boolean tryBegin(int sequence) {
+    boolean tryBegin() {
         if (busy) {
             return false;
         }
         busy = true;
-        rounds.begin(sequence);
+        numbered = false;
         return true;
+    }
+
+    private void number() {
+        if (!numbered) {
+            rounds.number(numbering.nextSequence());
+            numbered = true;
+        }
     }
 
     boolean hasFailed() {
@@ -53,12 +71,14 @@ final class Blocking extends Steps {
 
     @Override
     void send(Channel channel, int to, Data data, long at, long bytes) {
+        number();
         startHeld(false);
         rounds.send(channel, to, data, at, bytes);
     }
 
     @Override
     void receive(Channel channel, int from, Data data, long at, long bytes) {
+        number();
         startHeld(false);
         if (heldChannel != channel) {
             heldChannel = channel;
@@ -118,7 +138,12 @@ final class Blocking extends Steps {
     private Data largeScratch(Slot slot, long bytes) {
         Data data = large.get(slot.ordinal()).get();
         if (data == null || Objects.requireNonNull(data.segment()).byteSize() < bytes) {
-            data = Data.of(Buffers.allocate(bytes));
+            try {
+                data = Data.of(Buffers.allocate(bytes));
+            } catch (MPIException e) {
+                rounds.fail(e);
+                return new Nowhere();
+            }
             large.set(slot.ordinal(), new WeakReference<>(data));
         }
         return data;
@@ -127,9 +152,10 @@ final class Blocking extends Steps {
     @Override
     @Nullable
     Runnable end() {
+        number();
         await();
         Runnable work = release();
-        DeviceException failure = rounds.failure();
+        DeviceException failure = rounds.takeFailure();
         busy = false;
         if (failure != null) {
             throw failure;

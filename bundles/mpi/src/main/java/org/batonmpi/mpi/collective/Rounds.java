@@ -30,8 +30,8 @@ final class Rounds {
 
     private final Device device;
     private final @Nullable Schedule listener;
-    private final Lanes lanes = new Lanes();
-    private final Combiner combiner = new Combiner(lanes);
+    private final Lanes lanes;
+    private final Combiner combiner;
     private Transfer[] transfers = new Transfer[0];
     private int started;
     private int tag;
@@ -57,14 +57,25 @@ final class Rounds {
     }
 
     /** Makes one that tells the listener of each transfer, or with none leaves the waiting to {@link #awaitAll}. */
-    Rounds(Device device, @Nullable Schedule listener) {
+    Rounds(Device device, Lanes lanes, @Nullable Schedule listener) {
+        this.lanes = lanes;
+        this.combiner = new Combiner(lanes);
         this.device = device;
         this.listener = listener;
     }
 
-    void begin(int sequence) {
+    void number(int sequence) {
         tag = (sequence << 1) & Integer.MAX_VALUE;
-        failure = null;
+    }
+
+    /** Returns the failure, and forgets it. */
+    @Nullable
+    DeviceException takeFailure() {
+        DeviceException taken = failure;
+        if (taken != null) {
+            failure = null;
+        }
+        return taken;
     }
 
     @Nullable

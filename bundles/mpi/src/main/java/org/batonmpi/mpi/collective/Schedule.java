@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Records the steps of a nonblocking collective, and does each round when the one before has ended. */
 final class Schedule extends Steps {
+    private final Team team;
+    private final Lanes lanes;
     private final Device device;
     private final Operation request;
     private final Rounds rounds;
@@ -30,11 +33,13 @@ final class Schedule extends Steps {
 
     private int next;
 
-    Schedule(Device device, int sequence, Operation request) {
-        this.device = device;
+    Schedule(Team team, Operation request) {
+        Lanes spare = team.spareLanes.getAndSet(null);
+        this.team = team;
+        this.device = team.channel.device();
         this.request = request;
-        this.rounds = new Rounds(device, this);
-        rounds.begin(sequence);
+        this.lanes = spare != null ? spare : new Lanes();
+        this.rounds = new Rounds(device, lanes, this);
     }
 
     @Override
@@ -84,6 +89,7 @@ final class Schedule extends Steps {
     @Override
     @Nullable
     Runnable end() {
+        rounds.number(team.channel.nextSequence());
         Runnable work = release();
         Operations.begin(request);
         Operations.setResult(request, Device.ANY, Device.ANY, 0);
@@ -113,6 +119,7 @@ final class Schedule extends Steps {
             if (next == steps.size()) {
                 steps.clear();
                 Arrays.fill(scratch, null);
+                team.spareLanes.set(lanes);
                 device.complete(request, rounds.failure());
                 return;
             }

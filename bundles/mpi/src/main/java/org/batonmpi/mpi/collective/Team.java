@@ -1,7 +1,9 @@
 package org.batonmpi.mpi.collective;
 
+import java.util.concurrent.atomic.AtomicReference;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ public final class Team {
 
     /** Reaches this process's own group. */
     final Channel local;
+
+    /** What a nonblocking collective that has ended left for the next. */
+    final AtomicReference<@Nullable Lanes> spareLanes = new AtomicReference<>();
 
     int[] sources = new int[0];
     int[] destinations = new int[0];
@@ -76,16 +81,15 @@ public final class Team {
         return peerMemory;
     }
 
-    /** Starts a collective: a blocking one if there is no request. */
+    /** Starts a collective: a blocking one if there is no request. It counts only once it has accepted its arguments. */
     Steps begin(@Nullable Operation request) {
-        int sequence = channel.nextSequence();
         if (request != null) {
-            return new Schedule(channel.device(), sequence, request);
+            return new Schedule(this, request);
         }
         Blocking steps = idle;
-        if (steps == null || !steps.tryBegin(sequence)) {
-            steps = new Blocking(channel.device());
-            steps.tryBegin(sequence);
+        if (steps == null || !steps.tryBegin()) {
+            steps = new Blocking(channel);
+            steps.tryBegin();
             idle = steps;
         }
         return steps;

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Arrays;
@@ -61,6 +62,7 @@ class CollectivesIT {
             objects(world);
             overlapping(world);
             failuresTravelOn(world);
+            allocatesNothing(world);
             System.out.println("checked");
             MPI.Finalize();
         }
@@ -159,6 +161,23 @@ class CollectivesIT {
             }
         }
 
+        private static void allocatesNothing(Intracomm world) {
+            com.sun.management.ThreadMXBean threads =
+                    (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+            double[] values = new double[9];
+            long least = Long.MAX_VALUE;
+            for (int round = 0; round < 20; round++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int i = 0; i < 10; i++) {
+                    world.barrier();
+                    world.allReduce(values, 9, MPI.DOUBLE, MPI.SUM);
+                    world.allGather(values, 1, MPI.DOUBLE);
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertEquals(0, least);
+        }
+
         /** One rank's failure reaches everyone whose result depends on it, and the next collective works. */
         private static void failuresTravelOn(Intracomm world) {
             int rank = world.getRank();
@@ -178,6 +197,10 @@ class CollectivesIT {
                     MPIException.class, () -> world.allReduce(new int[3], rank == 5 ? 3 : 2, MPI.INT, MPI.SUM));
             assertEquals(MPI.ERR_TRUNCATE, thrown.getErrorClass());
             int[] one = {1};
+            if (rank == 3) {
+                // A call that refuses its arguments has not taken part, so the rank can make it again.
+                assertThrows(MPIException.class, () -> world.allReduce(one, 2, MPI.INT, MPI.SUM));
+            }
             world.allReduce(one, 1, MPI.INT, MPI.SUM);
             assertEquals(9, one[0]);
         }
