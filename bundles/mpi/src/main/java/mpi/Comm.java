@@ -12,6 +12,7 @@ import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.comm.Derivation;
 import org.batonmpi.mpi.comm.Duplicate;
 import org.batonmpi.mpi.comm.Groups;
+import org.batonmpi.mpi.comm.Handles;
 import org.batonmpi.mpi.comm.Mail;
 import org.batonmpi.mpi.comm.Recovery;
 import org.batonmpi.mpi.comm.Registry;
@@ -39,6 +40,15 @@ public class Comm implements Freeable, Cloneable {
 
     private volatile @Nullable Duplicate coming;
     private @Nullable Request request;
+
+    static {
+        Handles.install(new Handles() {
+            @Override
+            protected Communicator coreOf(Comm comm) {
+                return comm.core();
+            }
+        });
+    }
 
     Comm(@Nullable Communicator core) {
         this.core = core;

@@ -409,17 +409,25 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** The mpiJava form of {@link #create}, which returns Java's null outside the group. */
-    public @Nullable Intracomm Create(Group group) {
+    /** The mpiJava form of {@link #create}. Outside the group it gives a null communicator whose {@code Rank} is {@code MPI.UNDEFINED}. */
+    public Intracomm Create(Group group) {
         try {
-            return orNull(new Intracomm(derivation().create(group.members())));
+            Communicator made = derivation().create(group.members());
+            return made != null
+                    ? new Intracomm(made)
+                    : new Intracomm(null) {
+                        @Override
+                        public int Rank() {
+                            return Constants.UNDEFINED;
+                        }
+                    };
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
     }
 
     /** {@link #Create} as the original mpiJava spells it. */
-    public @Nullable Intracomm Creat(Group group) {
+    public Intracomm Creat(Group group) {
         return Create(group);
     }
 

@@ -2,6 +2,7 @@ package org.batonmpi;
 
 import java.util.List;
 import java.util.Map;
+import mpi.Comm;
 import mpi.MPIException;
 import org.batonmpi.spi.netmod.NetModInfo;
 import org.osgi.annotation.versioning.ProviderType;
@@ -23,6 +24,9 @@ public interface Transports {
 
     /** Returns the netmod that carries messages to a rank, connecting first if need be; {@code self} for this rank. */
     String routeTo(int worldRank);
+
+    /** Does {@link #routeTo(int)} for a rank of any communicator, which may be a process of another job. */
+    String routeTo(Comm comm, int rank);
 
     /** Returns the names of the netmods present, sorted. */
     List<String> available();

@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import mpi.Comm;
+import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.Transports;
-import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.comm.Handles;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Settings;
@@ -34,10 +37,15 @@ public final class CurrentTransports implements Transports {
 
     @Override
     public String routeTo(int worldRank) {
-        Communicator world = Lifecycle.current().world();
-        Checks.rank("the rank", worldRank, world.size());
+        return routeTo(MPI.COMM_WORLD, worldRank);
+    }
+
+    @Override
+    public String routeTo(Comm comm, int rank) {
+        Channel channel = Handles.open(comm).pointToPoint();
+        Checks.rank("the rank", rank, channel.size());
         try {
-            return world.device().routes().routeTo(world.pointToPoint().peer(worldRank));
+            return channel.device().routes().routeTo(channel.peer(rank));
         } catch (DeviceException e) {
             throw ErrorClass.translate(e);
         }
