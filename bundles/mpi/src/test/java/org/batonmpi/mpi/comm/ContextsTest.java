@@ -30,7 +30,8 @@ class ContextsTest {
                         assertThrows(MPIException.class, contexts::take).getErrorClass());
             }
             if (live.size() == 10 || (!live.isEmpty() && random.nextBoolean())) {
-                contexts.release(live.remove(random.nextInt(live.size())));
+                Collections.shuffle(live, random);
+                contexts.release(live.removeLast());
                 continue;
             }
             cleared.clear();

@@ -11,8 +11,8 @@ class ObjectCountTest {
     void thePaddedLengthGivesTheNumberBack() {
         Random random = new Random(2);
         for (int i = 0; i < 100_000; i++) {
-            long objects = 1 + random.nextInt(1 << random.nextInt(26));
-            long bytes = 1 + random.nextInt(1 << random.nextInt(31));
+            long objects = 1L + random.nextInt(1 << random.nextInt(26));
+            long bytes = 1L + random.nextInt(1 << random.nextInt(31));
             long padded = ObjectCount.pad(bytes, objects);
             assertEquals(objects, ObjectCount.of(padded));
             assertTrue(padded >= bytes && padded - bytes < 32 * objects);

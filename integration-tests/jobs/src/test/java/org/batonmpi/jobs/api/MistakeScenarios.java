@@ -106,6 +106,7 @@ public final class MistakeScenarios {
         assertEquals(2.5, in[length - 1]);
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // Closing too early is the mistake under test.
     public static void anArenaClosedUnderAReceiveIsAnError() {
         for (Arena arena : List.of(Arena.ofShared(), Arena.ofConfined())) {
             Request receive = COMM_WORLD.iRecv(arena.allocate(64), 64, MPI.BYTE, partner(), 5);

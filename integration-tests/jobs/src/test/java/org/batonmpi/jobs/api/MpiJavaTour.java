@@ -134,7 +134,7 @@ public final class MpiJavaTour {
         note("Bcast", data);
         int[] in = new int[5];
         world.Gatherv(numbers(3), 1, counts[rank], MPI.INT, in, 0, counts, places, MPI.INT, 1);
-        note("Gatherv", rank == 1 ? in : null);
+        note("Gatherv", (Object) (rank == 1 ? in : null));
         in = new int[3];
         world.Scatter(numbers(9), 1, 2, MPI.INT, in, 1, 2, MPI.INT, 3);
         note("Scatter", in);
@@ -158,7 +158,7 @@ public final class MpiJavaTour {
         note("Allreduce", in);
         in = new int[2];
         world.Reduce(new int[] {rank % 3, rank}, 0, in, 0, 1, MPI.INT2, MPI.MAXLOC, 0);
-        note("MAXLOC", rank == 0 ? in : null);
+        note("MAXLOC", (Object) (rank == 0 ? in : null));
         in = new int[1];
         world.Scan(numbers(1), 0, in, 0, 1, MPI.INT, MPI.SUM);
         note("Scan", in);
