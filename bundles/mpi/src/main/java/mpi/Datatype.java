@@ -2,6 +2,7 @@ package mpi;
 
 import org.batonmpi.mpi.comm.Attributes;
 import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.Slices;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -116,6 +117,7 @@ public final class Datatype implements Freeable, Cloneable {
     /** Makes it usable in communication. */
     public void commit() throws MPIException {
         committed = live();
+        Slices.onCommit(committed);
     }
 
     /** Makes it null. Operations under way and types derived from it are not affected. */

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.comm.Members;
 import org.batonmpi.mpi.data.SharedBuffers;
+import org.batonmpi.mpi.data.Slices;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -470,7 +471,7 @@ public final class MPI {
 
     /** Returns a view of the bytes from an offset on. It moves the original's position there, and its limit to the end. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return buf.clear().position(offset).slice().order(ByteOrder.nativeOrder());
+        return Slices.remember(buf, buf.clear().position(offset).slice().order(ByteOrder.nativeOrder()));
     }
 
     /** Returns a buffer that shares the array's bytes from an offset on. */
@@ -480,7 +481,7 @@ public final class MPI {
 
     /** Returns a view of the chars from an offset on. It moves the original's position there, and its limit to the end. */
     public static CharBuffer slice(CharBuffer buf, int offset) {
-        return buf.clear().position(offset).slice();
+        return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
     /** Returns a buffer that shares the array's chars from an offset on. */
@@ -490,7 +491,7 @@ public final class MPI {
 
     /** Returns a view of the shorts from an offset on. It moves the original's position there, and its limit to the end. */
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
-        return buf.clear().position(offset).slice();
+        return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
     /** Returns a buffer that shares the array's shorts from an offset on. */
@@ -500,7 +501,7 @@ public final class MPI {
 
     /** Returns a view of the ints from an offset on. It moves the original's position there, and its limit to the end. */
     public static IntBuffer slice(IntBuffer buf, int offset) {
-        return buf.clear().position(offset).slice();
+        return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
     /** Returns a buffer that shares the array's ints from an offset on. */
@@ -510,7 +511,7 @@ public final class MPI {
 
     /** Returns a view of the longs from an offset on. It moves the original's position there, and its limit to the end. */
     public static LongBuffer slice(LongBuffer buf, int offset) {
-        return buf.clear().position(offset).slice();
+        return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
     /** Returns a buffer that shares the array's longs from an offset on. */
@@ -520,7 +521,7 @@ public final class MPI {
 
     /** Returns a view of the floats from an offset on. It moves the original's position there, and its limit to the end. */
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
-        return buf.clear().position(offset).slice();
+        return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
     /** Returns a buffer that shares the array's floats from an offset on. */
@@ -530,7 +531,7 @@ public final class MPI {
 
     /** Returns a view of the doubles from an offset on. It moves the original's position there, and its limit to the end. */
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-        return buf.clear().position(offset).slice();
+        return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
     /** Returns a buffer that shares the array's doubles from an offset on. */

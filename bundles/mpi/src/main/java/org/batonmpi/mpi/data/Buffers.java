@@ -47,6 +47,11 @@ public final class Buffers {
             throw new MPIException(ErrorClass.BUFFER, "cannot receive into a read-only buffer");
         }
         long origin = origin(memory, offset, shift, type);
+        Data throughOriginal =
+                Slices.reachesBack(type) ? Slices.open(memory.buffer, origin, count, type, writes) : null;
+        if (throughOriginal != null) {
+            return throughOriginal;
+        }
         checkBounds(memory.buffer, memory.bytes, origin, count, type);
         if (memory.closeable) {
             return openCloseable(memory, origin, count, type, blocking);

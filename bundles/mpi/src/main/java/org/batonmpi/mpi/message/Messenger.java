@@ -44,7 +44,7 @@ public final class Messenger {
         }
     }
 
-    private void send(Payload payload, int dest, int tag) {
+    void send(Payload payload, int dest, int tag) {
         if (checkDestination(dest, tag)) {
             device.send(
                     channel.peer(dest),

@@ -68,12 +68,22 @@ public final class SendBuffer {
     }
 
     void send(Messenger messenger, Payload copy, int dest, int tag) {
-        Charge charge = new Charge(new Operation(), copy.length() + Constants.BSEND_OVERHEAD);
         device.progress();
+        if (!tryCharged(messenger, copy, dest, tag)) {
+            messenger.send(copy, dest, tag);
+        }
+    }
+
+    /** Returns false for a message that has no room here, but is small enough for its receiver to buffer. */
+    private boolean tryCharged(Messenger messenger, Payload copy, int dest, int tag) {
+        Charge charge = new Charge(new Operation(), copy.length() + Constants.BSEND_OVERHEAD);
         lock.lock();
         try {
             reclaim(charge.bytes());
             if (charge.bytes() > capacity - used) {
+                if (copy.length() <= Device.BUFFERED_BYTES) {
+                    return false;
+                }
                 throw new MPIException(
                         ErrorClass.BUFFER,
                         "a buffered send needs " + charge.bytes() + " bytes, but "
@@ -88,6 +98,7 @@ public final class SendBuffer {
                 charges.add(charge);
                 used += charge.bytes();
             }
+            return true;
         } finally {
             lock.unlock();
         }

@@ -25,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import mpi.Datatype;
 import mpi.MPI;
 import mpi.Message;
 import mpi.Prequest;
@@ -134,12 +135,14 @@ public final class MessageScenarios {
         int size = 1 << 20;
         byte[] space = new byte[size + MPI.BSEND_OVERHEAD];
         byte[] data = new byte[size];
-        assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.bSend(data, 1, MPI.BYTE, partner(), 7), "no buffer");
+        COMM_WORLD.bSend(data, 1, MPI.BYTE, partner(), 7);
+        assertEquals(1, COMM_WORLD.recv(data, size, MPI.BYTE, partner(), 7).getCount(MPI.BYTE));
+        assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.bSend(data, size, MPI.BYTE, partner(), 7), "no buffer");
         MPI.attachBuffer(space);
         data[size - 1] = 9;
         COMM_WORLD.bSend(data, size, MPI.BYTE, partner(), 7);
         data[size - 1] = 0;
-        assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.bSend(data, 1, MPI.BYTE, partner(), 7), "0 free");
+        assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.bSend(data, size, MPI.BYTE, partner(), 7), "0 free");
         COMM_WORLD.barrier();
         COMM_WORLD.recv(data, size, MPI.BYTE, partner(), 7);
         assertEquals(9, data[size - 1]);
@@ -151,6 +154,19 @@ public final class MessageScenarios {
         Arrays.fill(data, rank());
         COMM_WORLD.sendRecvReplace(data, data.length, MPI.INT, partner(), 8, partner(), 8);
         assertTrue(Arrays.stream(data).allMatch(value -> value == partner()));
+    }
+
+    public static void aBackwardTypeReachesIntoWhatASliceWasCutFrom() {
+        Datatype backwards = Datatype.createVector(3, 1, -1, MPI.INT);
+        backwards.commit();
+        int[] out = {1, 2, 3, 4, 5, 6};
+        int[] in = new int[3];
+        COMM_WORLD.sendRecv(MPI.slice(out, 2), 1, backwards, partner(), 11, in, 3, MPI.INT, partner(), 11);
+        assertArrayEquals(new int[] {3, 2, 1}, in);
+        int[] all = new int[6];
+        COMM_WORLD.allToAll(MPI.slice(out, 2), 1, backwards, all, 3, MPI.INT);
+        assertArrayEquals(rank() == 0 ? new int[] {3, 2, 1, 3, 2, 1} : new int[] {6, 5, 4, 6, 5, 4}, all);
+        assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.send(MPI.slice(in, 1), 1, backwards, partner(), 11));
     }
 
     public static void aProbeCountsObjects() {
