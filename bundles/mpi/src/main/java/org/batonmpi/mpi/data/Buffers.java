@@ -20,12 +20,18 @@ public final class Buffers {
 
     /** Returns the data to send. A {@link Staged} one is a snapshot. */
     public static Data source(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(buffer, offset, 0, count, type, false, blocking);
+        return open(asRawIfMeant(buffer, offset, type), offset, 0, count, type, false, blocking);
     }
 
     /** Returns the data to receive into. A {@link Staged} one must be finished. */
     public static Data sink(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(buffer, offset, 0, count, type, true, blocking);
+        return open(asRawIfMeant(buffer, offset, type), offset, 0, count, type, true, blocking);
+    }
+
+    /** Open MPI programs use a whole {@code int[]} as room for narrower integers, which is not taken for a mistake. */
+    private static @Nullable Object asRawIfMeant(@Nullable Object buffer, long offset, Type type) {
+        boolean narrower = type == Type.BYTE || type == Type.CHAR || type == Type.SHORT;
+        return narrower && offset == 0 && buffer instanceof int[] words ? MemorySegment.ofArray(words) : buffer;
     }
 
     /**

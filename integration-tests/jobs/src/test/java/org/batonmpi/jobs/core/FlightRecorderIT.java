@@ -1,5 +1,8 @@
 package org.batonmpi.jobs.core;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -12,8 +15,6 @@ import org.batonmpi.Baton;
 import org.batonmpi.harness.TestJob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 class FlightRecorderIT {
     @Test
@@ -24,8 +25,10 @@ class FlightRecorderIT {
         List<RecordedEvent> events = RecordingFile.readAllEvents(file);
         RecordedEvent swap = named(events, "Swap").findFirst().orElseThrow();
         assertEquals("shm to tcp", swap.getString("from") + " to " + swap.getString("to"));
-        assertTrue(named(events, "Pause").anyMatch(pause -> pause.getString("peer").equals("rank 1")));
-        assertTrue(named(events, "SlowOperation").anyMatch(slow -> slow.getDuration("waited").isPositive()));
+        assertTrue(
+                named(events, "Pause").anyMatch(pause -> pause.getString("peer").equals("rank 1")));
+        assertTrue(named(events, "SlowOperation")
+                .anyMatch(slow -> slow.getDuration("waited").isPositive()));
     }
 
     private static Stream<RecordedEvent> named(List<RecordedEvent> events, String name) {
