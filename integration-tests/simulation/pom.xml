@@ -34,5 +34,10 @@
       <artifactId>baton-link</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-mpi</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

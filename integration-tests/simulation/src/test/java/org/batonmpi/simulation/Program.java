@@ -3,6 +3,7 @@ package org.batonmpi.simulation;
 import java.util.ArrayList;
 import java.util.List;
 import org.batonmpi.core.engine.EngineDevice;
+import org.batonmpi.core.engine.EngineRoutes;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.ControlPlane;
 import org.batonmpi.spi.device.Operation;
@@ -129,7 +130,7 @@ final class Program extends EngineDevice {
 
     @Override
     public Job job() {
-        throw new UnsupportedOperationException("the simulation has no launcher");
+        return new Job("simulated", rank.number, world.ranks.size(), world.ranks.size(), 0, "simulation", null);
     }
 
     @Override
@@ -139,7 +140,7 @@ final class Program extends EngineDevice {
 
     @Override
     public Routes routes() {
-        throw new UnsupportedOperationException("these calls block");
+        return new EngineRoutes(rank.engine, this);
     }
 
     @Override

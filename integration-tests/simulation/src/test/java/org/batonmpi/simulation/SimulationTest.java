@@ -33,6 +33,7 @@ class SimulationTest {
                     "failovers",
                     "retransmissions",
                     "deaths",
+                    "rma epochs",
                     "fences",
                     "black holes",
                     "credit.stops",

@@ -39,6 +39,7 @@ final class World {
     private final int faultEvery;
     private final boolean mortal;
     private long scheduled;
+    private OneSided oneSided;
 
     World(long seed, Map<String, Long> seen) {
         this.seen = seen;
@@ -78,6 +79,7 @@ final class World {
     }
 
     void run() {
+        oneSided = !mortal && oneIn(10) ? new OneSided(this) : null;
         int calls = random.nextInt(5, 120);
         while (calls > 0) {
             if (oneIn(3)) {
@@ -98,6 +100,10 @@ final class World {
             return model.unfinished();
         });
         model.check();
+        if (oneSided != null) {
+            settle(() -> oneSided.hasEnded() ? null : "the window");
+            oneSided.check();
+        }
         living().forEach(Rank::countWhatHappened);
         close();
         count("steps", steps);
@@ -157,6 +163,9 @@ final class World {
         }
         for (int i = 0; i < cables.size(); i++) {
             cables.get(i).carry();
+        }
+        if (oneSided != null) {
+            oneSided.step();
         }
         for (Rank rank : ranks) {
             if (oneIn(2)) {

@@ -1,0 +1,112 @@
+package org.batonmpi.simulation;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.comm.Members;
+import org.batonmpi.mpi.comm.Side;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.op.Builtin;
+import org.batonmpi.mpi.rma.Window;
+import org.batonmpi.spi.device.Device;
+
+/** Random RMA on the real window code. Every update must be made exactly once, and a lock must exclude. */
+final class OneSided {
+    private static final int CONTEXT = 32;
+    private static final int TICKETS = 0;
+    private static final int GUARDED = 1;
+    private static final int SUMS = 2;
+    private static final int SLOTS = 20_000;
+
+    private final World world;
+    private final List<Coroutine> programs = new ArrayList<>();
+    private final long[][] windows;
+    private final long[][] expected;
+    private final Set<List<Long>> tickets = new HashSet<>();
+
+    OneSided(World world) {
+        this.world = world;
+        windows = new long[world.ranks.size()][SLOTS];
+        expected = new long[world.ranks.size()][SLOTS];
+        for (Rank rank : world.ranks) {
+            programs.add(new Coroutine(rank, device -> run(device, rank.number)));
+        }
+    }
+
+    void step() {
+        world.any(programs).resume();
+    }
+
+    boolean hasEnded() {
+        return programs.stream().allMatch(program -> program.ended);
+    }
+
+    void check() {
+        assertArrayEquals(expected, windows, "an update was lost or made twice");
+    }
+
+    private void run(Device device, int rank) {
+        Side side = new Side(Members.world(device), new int[] {CONTEXT});
+        ErrorScope errors = new ErrorScope(device, reason -> {}, ErrorScope.Handler.RETURN);
+        Window window =
+                new Window(new Communicator(errors, side, side, rank), windows[rank], SLOTS * 8L, 8, false, false);
+        for (int epochs = world.random.nextInt(1, 6); epochs > 0; epochs--) {
+            int target = world.random.nextInt(windows.length);
+            boolean exclusive = world.oneIn(2);
+            window.epochs().lock(target, exclusive, false);
+            if (exclusive) {
+                increment(window, target);
+            }
+            takeTicket(window, target);
+            add(window, target);
+            window.epochs().unlock(target);
+            world.count("rma epochs", 1);
+        }
+        window.close();
+    }
+
+    private void increment(Window window, int target) {
+        long[] value = {-1};
+        window.get(value, 1, Type.LONG, target, GUARDED, 1, Type.LONG, null);
+        window.epochs().flush(target, true);
+        value[0]++;
+        window.put(value, 1, Type.LONG, target, GUARDED, 1, Type.LONG);
+        expected[target][GUARDED]++;
+    }
+
+    private void takeTicket(Window window, int target) {
+        long[] ticket = {-1};
+        window.accumulate(
+                new long[] {1},
+                1,
+                Type.LONG,
+                ticket,
+                1,
+                Type.LONG,
+                target,
+                TICKETS,
+                1,
+                Builtin.SUM.on(Type.LONG),
+                null);
+        window.epochs().flush(target, true);
+        expected[target][TICKETS]++;
+        assertTrue(ticket[0] >= 0 && tickets.add(List.of((long) target, ticket[0])), "a ticket was given out twice");
+    }
+
+    private void add(Window window, int target) {
+        long[] terms = world.random
+                .longs(world.random.nextInt(1, world.oneIn(8) ? SLOTS - SUMS : 200))
+                .toArray();
+        int count = terms.length;
+        window.accumulate(terms, count, Type.LONG, null, 0, null, target, SUMS, count, Builtin.SUM.on(Type.LONG), null);
+        for (int i = 0; i < count; i++) {
+            expected[target][SUMS + i] += terms[i];
+        }
+    }
+}
