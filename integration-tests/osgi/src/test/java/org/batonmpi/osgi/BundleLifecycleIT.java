@@ -128,6 +128,10 @@ public class BundleLifecycleIT {
     }
 
     @Test
+    @Ranks(
+            value = 2,
+            jvmOptions = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"},
+            timeoutSeconds = 900)
     public void leaksNothingWhenEachNetmodAndProviderIsUpdatedFiftyTimes(BundleContext context) throws Exception {
         Container container = new Container(context);
         Map<String, String> netmodByBundle = new TreeMap<>(Map.of(

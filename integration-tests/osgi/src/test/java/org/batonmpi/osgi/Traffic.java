@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import mpi.Comm;
 import mpi.MPI;
 import mpi.Request;
@@ -20,6 +21,8 @@ import mpi.Status;
 final class Traffic implements AutoCloseable {
     /** The words in each message of a round: inline, eager, fragmented and rendezvous. */
     private static final int[] WORDS = {2, 5, 130, 2, 5000, 3, 40_000, 2};
+
+    private static final long PAUSE_NS = 1_000_000;
 
     private final Comm comm = MPI.COMM_WORLD.dup();
     private final int peer = 1 - comm.getRank();
@@ -59,6 +62,8 @@ final class Traffic implements AutoCloseable {
                         ? comm.isSend(outgoing[i], WORDS[i], MPI.LONG, peer, i)
                         : comm.iSend(outgoing[i], WORDS[i], MPI.LONG, peer, i);
             }
+            // Leaves the cores to the framework for a moment, with the messages outstanding.
+            LockSupport.parkNanos(PAUSE_NS);
             for (int i = 0; i < WORDS.length; i++) {
                 check(comm.recv(incoming, incoming.length, MPI.LONG, peer, MPI.ANY_TAG), i, first + i);
                 last &= incoming[0] == 1;
@@ -70,9 +75,8 @@ final class Traffic implements AutoCloseable {
     private void check(Status status, int index, long number) {
         assertEquals(index, status.getTag());
         assertEquals(WORDS[index], status.getCount(MPI.LONG));
-        for (int word = 1; word < WORDS[index]; word++) {
-            assertEquals(number, incoming[word]);
-        }
+        assertEquals(number, incoming[1]);
+        assertEquals(-1, Arrays.mismatch(outgoing[index], 1, WORDS[index], incoming, 1, WORDS[index]));
     }
 
     @Override
