@@ -1,5 +1,6 @@
 package org.batonmpi.osgi;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -36,8 +37,7 @@ public class BundleLifecycleIT {
                 bundle.uninstall();
             }
         }
-        try (Session session = container.open();
-                Traffic traffic = new Traffic()) {
+        container.underTraffic((session, traffic) -> {
             // The lower rank leads a pair's swaps, so each side takes a turn.
             for (int turn = 0; turn < 2; turn++) {
                 if (session.world().getRank() == turn) {
@@ -53,7 +53,7 @@ public class BundleLifecycleIT {
                 traffic.awaitProgress();
             }
             Container.awaitCollected("netmods that both ranks updated at once", old);
-        }
+        });
     }
 
     private static void disturb(Container container, Transports transports, Traffic traffic, int peer)
@@ -102,8 +102,7 @@ public class BundleLifecycleIT {
 
     @Test
     public void swapsBetweenEveryOrderedPairOfNetmods(BundleContext context) throws Exception {
-        try (Session session = new Container(context).open();
-                Traffic traffic = new Traffic()) {
+        new Container(context).underTraffic((session, traffic) -> {
             Transports transports = session.transports();
             assertEquals(NETMODS, transports.available());
             int rank = session.world().getRank();
@@ -124,7 +123,7 @@ public class BundleLifecycleIT {
                 }
             }
             assertEquals(20, pairs);
-        }
+        });
     }
 
     @Test
@@ -145,18 +144,18 @@ public class BundleLifecycleIT {
                 container.bundles("netmod.").size()
                         + container.bundles("provider.").size(),
                 netmodByBundle.size());
-        try (Session session = container.open();
-                Traffic traffic = new Traffic()) {
+        container.underTraffic((session, traffic) -> {
             for (Map.Entry<String, String> entry : netmodByBundle.entrySet()) {
                 Updates updates = new Updates(container, session, traffic, entry.getKey(), entry.getValue());
-                // The first rounds open the endpoints that the route falls back on.
+                // An endpoint opens at its first use and then stays, and the route may fall back on any netmod.
+                traffic.visitEveryNetmod(session);
                 updates.run(2);
                 Footprint before = Footprint.take();
                 updates.run(UPDATES);
-                before.awaitNoGrowth();
+                assertDoesNotThrow(before::awaitNoGrowth, entry.getKey());
                 session.world().barrier();
             }
-        }
+        });
     }
 
     /** Rank 0 updates a bundle while the netmod that it serves carries the traffic. */

@@ -55,6 +55,20 @@ record Container(BundleContext context) {
         return service(Session.class).open();
     }
 
+    /** The part of a test that runs under traffic. */
+    interface Scenario {
+        void run(Session session, Traffic traffic) throws Exception;
+    }
+
+    /** After a failure it closes nothing, since closing would wait for the other rank and hide the failure. */
+    void underTraffic(Scenario scenario) throws Exception {
+        Session session = open();
+        Traffic traffic = new Traffic();
+        scenario.run(session, traffic);
+        traffic.close();
+        session.close();
+    }
+
     Bundle bundle(String name) {
         return Arrays.stream(context.getBundles())
                 .filter(bundle -> (PREFIX + name).equals(bundle.getSymbolicName()))

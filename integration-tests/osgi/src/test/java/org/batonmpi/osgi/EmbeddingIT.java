@@ -99,8 +99,7 @@ public class EmbeddingIT {
     public void followsConfigAdminWithoutRestartingTheCore(BundleContext context) throws Exception {
         Container container = new Container(context);
         DeviceProvider core = container.service(DeviceProvider.class);
-        try (Session session = container.open();
-                Traffic traffic = new Traffic()) {
+        container.underTraffic((session, traffic) -> {
             Transports transports = container.service(Transports.class);
             int rank = session.world().getRank();
             for (String netmod : List.of(" TCP", "shm", "tcp")) {
@@ -117,7 +116,7 @@ public class EmbeddingIT {
                 session.world().barrier();
             }
             assertSame(core, container.service(DeviceProvider.class));
-        }
+        });
     }
 
     @Test
@@ -136,13 +135,9 @@ public class EmbeddingIT {
                 bundle.start();
             }
             Session session = container.open();
-            try (Traffic traffic = new Traffic()) {
-                for (String netmod : session.transports().available()) {
-                    session.transports().use(netmod);
-                    traffic.awaitProgress();
-                    session.world().barrier();
-                }
-            }
+            Traffic traffic = new Traffic();
+            traffic.visitEveryNetmod(session);
+            traffic.close();
             if (closesFirst) {
                 session.close();
             }

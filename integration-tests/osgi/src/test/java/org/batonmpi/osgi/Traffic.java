@@ -13,12 +13,13 @@ import mpi.Comm;
 import mpi.MPI;
 import mpi.Request;
 import mpi.Status;
+import org.batonmpi.Session;
 
 /**
  * Numbered messages between two ranks, both ways, on a thread of its own. A message that is lost, repeated, reordered
  * or damaged fails it. It ends when both ranks have closed it.
  */
-final class Traffic implements AutoCloseable {
+final class Traffic {
     /** The words in each message of a round: inline, eager, fragmented and rendezvous. */
     private static final int[] WORDS = {2, 5, 130, 2, 5000, 3, 40_000, 2};
 
@@ -47,6 +48,15 @@ final class Traffic implements AutoCloseable {
         Container.await("messages flow", () -> rounds() >= wanted || task.isDone());
         if (task.state() == Future.State.FAILED) {
             throw new AssertionError("the traffic failed", task.exceptionNow());
+        }
+    }
+
+    /** Moves the traffic over each netmod in turn. Both ranks call it. */
+    void visitEveryNetmod(Session session) {
+        for (String netmod : session.transports().available()) {
+            session.transports().use(netmod);
+            awaitProgress();
+            session.world().barrier();
         }
     }
 
@@ -79,8 +89,7 @@ final class Traffic implements AutoCloseable {
         assertEquals(-1, Arrays.mismatch(outgoing[index], 1, WORDS[index], incoming, 1, WORDS[index]));
     }
 
-    @Override
-    public void close() throws ExecutionException, InterruptedException {
+    void close() throws ExecutionException, InterruptedException {
         closing = true;
         task.get();
         comm.barrier();
