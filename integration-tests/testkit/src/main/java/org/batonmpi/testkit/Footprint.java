@@ -42,7 +42,7 @@ public record Footprint(List<String> descriptors, List<String> mappings, List<St
         long deadlineNs = System.nanoTime() + Rig.PATIENCE.toNanos() / 2;
         for (Footprint now = take(); now.exceeds(this); now = take()) {
             if (System.nanoTime() - deadlineNs > 0) {
-                throw new AssertionError("the process has gained " + now.less(this));
+                throw new AssertionError("the process has gained " + now.less(this) + " and lost " + less(now));
             }
             LockSupport.parkNanos(10_000_000);
         }
