@@ -648,7 +648,7 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Takes a shared lock on every rank: its own at once, and each other at the first access. */
+    /** Takes a shared lock on every rank: one after another, unless {@link MPI#MODE_NOCHECK} is asserted. */
     public void lockAll(int assertion) throws MPIException {
         try {
             window().epochs().lockAll(has(assertion, MPI.MODE_NOCHECK));

@@ -26,7 +26,6 @@ public final class Epochs {
     private final AtomicInteger locks = new AtomicInteger();
     private volatile boolean fenced;
     private volatile boolean lockedAll;
-    private boolean allUnchecked;
     private int @Nullable [] accessed;
     private Operation @Nullable [] completions;
 
@@ -40,12 +39,7 @@ public final class Epochs {
     /** Returns a target that may be accessed now. */
     Target open(int rank) {
         Target target = directory.target(rank);
-        if (lockedAll) {
-            // Locking at the first access spares a large job from contacting every rank.
-            if (!allUnchecked && !target.isHeld()) {
-                target.acquire(false);
-            }
-        } else if (!fenced && !target.locked && !target.started) {
+        if (!lockedAll && !fenced && !target.locked && !target.started) {
             throw misuse("rank " + rank + " is accessed outside any epoch; call fence, start, lock or lockAll first");
         }
         return target;
@@ -171,12 +165,11 @@ public final class Epochs {
         if (directory.refusesLocks(channel.rank())) {
             throw misuse("the window was made with the hint no_locks");
         }
-        if (!unchecked) {
-            // The program may load and store its own memory with no further call.
-            directory.target(channel.rank()).acquire(false);
+        // In rank order: readers queue behind writers, so any other order could close a cycle of waits.
+        for (int rank = 0; !unchecked && rank < channel.size(); rank++) {
+            directory.target(rank).acquire(false);
         }
         fenced = false;
-        allUnchecked = unchecked;
         lockedAll = true;
     }
 

@@ -80,15 +80,8 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
         flushLocal();
     }
 
-    final boolean isHeld() {
-        return held != 0;
-    }
-
     /** Takes the window's lock. Requests are served in the order of their tickets, so nobody starves. */
-    final synchronized void acquire(boolean exclusive) {
-        if (held != 0) {
-            return;
-        }
+    final void acquire(boolean exclusive) {
         long ticket = add(Control.REQUESTS, exclusive ? WRITER : READER);
         // A writer waits for everyone before it, and a reader for the writers.
         long mask = exclusive ? -1 : READER - 1;
