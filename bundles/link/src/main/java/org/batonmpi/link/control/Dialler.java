@@ -1,19 +1,43 @@
 package org.batonmpi.link.control;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.StringJoiner;
 import org.batonmpi.spi.Line;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a service at a {@link ControlAddress}. */
 public final class Dialler {
-    private static final int CONNECT_TIMEOUT_MS = 1000;
+    private static final long CONNECT_LIMIT_NS = 1_000_000_000;
+    /** How long an address has to itself before the next is tried as well. */
+    private static final long HEAD_START_NS = 25_000_000;
 
-    private Dialler() {}
+    private final ControlAddress address;
+    private final Selector selector;
+    /** The calls that no kernel has answered yet, oldest first. */
+    private final List<Call> ringing = new ArrayList<>();
+
+    private final StringJoiner tried = new StringJoiner("; ");
+    private int next;
+    private boolean gone = true;
+
+    private record Call(String candidate, SocketChannel channel, long startNs) {}
+
+    private Dialler(ControlAddress address, Selector selector) {
+        this.address = address;
+        this.selector = selector;
+    }
 
     /** Every address answered, and none is the service: its process has gone. */
     public static final class GoneException extends IOException {
@@ -23,32 +47,91 @@ public final class Dialler {
     }
 
     /**
-     * Tries the addresses in turn.
+     * Tries the addresses in order, each with a short head start, so that a dead network delays a call very little.
      *
      * @param patience how long a listener whose kernel has accepted may take to answer; it stays the line's time limit
      * @throws IOException listing what was tried
      */
     public static Line dial(ControlAddress address, String service, byte[] secret, Duration patience)
             throws IOException {
-        StringJoiner tried = new StringJoiner("; ");
-        boolean gone = true;
-        for (String candidate : address.addresses()) {
-            SocketChannel channel = SocketChannel.open();
-            try {
-                InetSocketAddress target = new InetSocketAddress(InetAddress.ofLiteral(candidate), address.port());
-                channel.socket().connect(target, CONNECT_TIMEOUT_MS);
-                SocketLine line = new SocketLine(channel);
-                line.timeout(patience);
-                Handshake.call(line, service, secret);
-                return line;
-            } catch (IOException | IllegalArgumentException e) {
-                SocketLine.closeQuietly(channel);
-                gone &= e instanceof Handshake.RefusedException
-                        || (e instanceof ConnectException
-                                && String.valueOf(e.getMessage()).contains("refused"));
-                tried.add(candidate + " port " + address.port() + ": " + e.getMessage());
+        try (Selector selector = Selector.open()) {
+            return new Dialler(address, selector).run(service, secret, patience);
+        }
+    }
+
+    private Line run(String service, byte[] secret, Duration patience) throws IOException {
+        try {
+            for (Call call; (call = nextAnswered()) != null; ) {
+                try {
+                    call.channel().keyFor(selector).cancel();
+                    call.channel().configureBlocking(true);
+                    SocketLine line = new SocketLine(call.channel());
+                    line.timeout(patience);
+                    Handshake.call(line, service, secret);
+                    return line;
+                } catch (IOException e) {
+                    fail(call, e);
+                }
+            }
+        } finally {
+            for (Call call : ringing) {
+                SocketLine.closeQuietly(call.channel());
             }
         }
         throw gone ? new GoneException("tried " + tried) : new IOException("tried " + tried);
+    }
+
+    /** Returns the next call that connects, or null when no address is left. */
+    private @Nullable Call nextAnswered() throws IOException {
+        while (!Thread.currentThread().isInterrupted()) {
+            long now = System.nanoTime();
+            for (Iterator<Call> calls = ringing.iterator(); calls.hasNext(); ) {
+                Call call = calls.next();
+                try {
+                    if (call.channel().finishConnect()) {
+                        calls.remove();
+                        return call;
+                    }
+                    if (now - call.startNs() >= CONNECT_LIMIT_NS) {
+                        throw new SocketTimeoutException("Connect timed out");
+                    }
+                } catch (IOException e) {
+                    calls.remove();
+                    fail(call, e);
+                }
+            }
+            boolean more = next < address.addresses().size();
+            if (more && (ringing.isEmpty() || now - ringing.getLast().startNs() >= HEAD_START_NS)) {
+                ring(address.addresses().get(next++));
+            } else if (ringing.isEmpty()) {
+                return null;
+            } else {
+                long dueNs = more
+                        ? ringing.getLast().startNs() + HEAD_START_NS
+                        : ringing.getFirst().startNs() + CONNECT_LIMIT_NS;
+                selector.select(Math.max(1, (dueNs - now) / 1_000_000));
+                selector.selectedKeys().clear();
+            }
+        }
+        throw new InterruptedIOException("interrupted while calling " + address);
+    }
+
+    private void ring(String candidate) throws IOException {
+        SocketChannel channel = SocketChannel.open();
+        try {
+            channel.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT);
+            channel.connect(new InetSocketAddress(InetAddress.ofLiteral(candidate), address.port()));
+            ringing.add(new Call(candidate, channel, System.nanoTime()));
+        } catch (IOException | IllegalArgumentException e) {
+            fail(new Call(candidate, channel, 0), e);
+        }
+    }
+
+    private void fail(Call call, Exception cause) {
+        SocketLine.closeQuietly(call.channel());
+        gone &= cause instanceof Handshake.RefusedException
+                || (cause instanceof ConnectException
+                        && String.valueOf(cause.getMessage()).contains("refused"));
+        tried.add(call.candidate() + " port " + address.port() + ": " + cause.getMessage());
     }
 }
