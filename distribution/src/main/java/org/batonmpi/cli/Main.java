@@ -21,6 +21,7 @@ public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
             DemoCommand.class,
+            SoakCommand.class,
             InfoCommand.class,
             CtlCommand.class,
             BenchCommand.class,
