@@ -72,7 +72,7 @@ final class Buffers {
                     SHARED.segment().asSlice(offset, capacity + 1).fill(UNTOUCHED));
         }
         MemorySegment memory = MemorySegment.ofArray(new byte[capacity + 1]).fill(UNTOUCHED);
-        return new Target(world.oneIn(3) ? new Scattered(memory) : Data.of(memory), 0, memory);
+        return new Target(world.oneIn(world.lends ? 10 : 3) ? new Scattered(memory) : Data.of(memory), 0, memory);
     }
 
     /** Checks what {@link Data#scatter} promises. */

@@ -24,7 +24,7 @@ final class Bundle implements EndpointHost {
         RING,
         /** Loses what is in flight when it breaks, and holds packets back. */
         STREAM,
-        /** Like a stream, with LMT by put or get. */
+        /** Like a stream, with LMT by put or get, and a card that matches lent receives between polls. */
         RDMA,
         PORTALS4;
 
@@ -43,7 +43,7 @@ final class Bundle implements EndpointHost {
         this.kind = kind;
         transport = new Transport(kind.label(), sameHost -> kind.ordinal());
         try {
-            Map<String, String> limits = Map.of("PTL_LIM_MAX_UNEXPECTED_HEADERS", "2");
+            Map<String, String> limits = Map.of("PTL_LIM_MAX_UNEXPECTED_HEADERS", rank.world.lends && rank.world.oneIn(2) ? "64" : "2");
             endpoint = kind != Kind.PORTALS4
                     ? new Panel(rank.world)
                     : new Portals4NetMod(new SoftwarePortals(host -> new Panel(rank.world), limits), null).open(this);

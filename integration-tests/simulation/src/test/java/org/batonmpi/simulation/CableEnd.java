@@ -1,6 +1,7 @@
 package org.batonmpi.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,10 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Receiver;
 import org.batonmpi.spi.netmod.Retention;
@@ -31,6 +34,11 @@ final class CableEnd implements Connection, Retention, Lmt {
     private final ArrayDeque<Item> retained = new ArrayDeque<>();
     private final Map<Long, Range> receiving = new HashMap<>();
     private final Map<Long, Range> exposed = new HashMap<>();
+
+    /** The packets in {@link #arrived} that have landed, and their loans. */
+    private final Map<Item, Integer> landed = new IdentityHashMap<>();
+
+    MatchingCard card;
     private Receiver receiver;
     private boolean told;
     boolean closed;
@@ -95,8 +103,31 @@ final class CableEnd implements Connection, Retention, Lmt {
             flying.clear();
         }
         while (!flying.isEmpty() && !cable.world.oneIn(4)) {
-            other().arrived.add(flying.remove());
+            other().arrive(flying.remove());
         }
+    }
+
+    private void arrive(Item item) {
+        if (offload() != null && receiver != null && !told && !closed && item.transfer() == null) {
+            MatchingCard.Lent lent = card.find(item.header(), item.envelope(), item.bytes().length);
+            if (lent != null
+                    && arrived.stream()
+                            .noneMatch(earlier -> !landed.containsKey(earlier)
+                                    && lent.accepts(earlier.header(), earlier.envelope()))) {
+                card.land(lent, item.bytes());
+                landed.put(item, lent.loan());
+            }
+        }
+        arrived.add(item);
+    }
+
+    boolean owesReport() {
+        return !landed.isEmpty();
+    }
+
+    @Override
+    public Offload offload() {
+        return cable.kind == Bundle.Kind.RDMA && Offload.isWanted(cable.world.settings, false) ? card : null;
     }
 
     int poll() {
@@ -105,10 +136,12 @@ final class CableEnd implements Connection, Retention, Lmt {
         }
         letGo();
         int count = 0;
-        for (; !arrived.isEmpty() && !closed && !cable.world.oneIn(16); count++) {
+        for (; !arrived.isEmpty() && !closed && (owesReport() || !cable.world.oneIn(16)); count++) {
             Item item = arrived.remove();
             MemorySegment bytes = MemorySegment.ofArray(item.bytes());
-            if (item.transfer() == null) {
+            if (landed.containsKey(item)) {
+                receiver.onMatched(landed.remove(item), item.header(), item.envelope(), item.bytes().length);
+            } else if (item.transfer() == null) {
                 receiver.onPacket(item.header(), item.envelope(), bytes, 0, item.bytes().length);
             } else {
                 Range range = receiving.remove(item.transfer());
@@ -195,6 +228,7 @@ final class CableEnd implements Connection, Retention, Lmt {
 
     @Override
     public void close() {
+        assertFalse(owesReport(), "closed with a message landed and not reported");
         closed = true;
         cable.onClosed();
     }

@@ -10,10 +10,12 @@ import org.batonmpi.spi.netmod.Remote;
 /** A simulated endpoint: the cable ends of one netmod in one rank. */
 final class Panel implements Endpoint {
     private final World world;
+    private final MatchingCard card;
     private final List<CableEnd> ends = new ArrayList<>();
 
     Panel(World world) {
         this.world = world;
+        card = new MatchingCard(world);
     }
 
     @Override
@@ -29,12 +31,13 @@ final class Panel implements Endpoint {
     @Override
     public Connection connect(Remote peer, Line line) {
         ends.add(((Plug) line).end);
+        ends.getLast().card = card;
         return ends.getLast();
     }
 
     @Override
     public int poll() {
-        if (!world.healed && world.oneIn(2000)) {
+        if (!world.healed && world.oneIn(2000) && ends.stream().noneMatch(CableEnd::owesReport)) {
             throw new IllegalStateException("a simulated defect");
         }
         ends.removeIf(end -> end.closed);

@@ -30,11 +30,11 @@ final class Program extends EngineDevice {
     }
 
     void call() {
-        int context = world.random.nextInt(CONTEXTS);
+        int context = world.random.nextInt(world.lends ? 1 : CONTEXTS);
         int tag = world.random.nextInt(TAGS);
         int other = world.random.nextInt(world.ranks.size());
         int choice = world.random.nextInt(20);
-        if (choice < (world.floods ? 15 : 9)) {
+        if (choice < (world.floods ? 15 : world.lends ? 6 : 9)) {
             for (int burst = world.oneIn(10) ? 6 : 1; burst > 0; burst--) {
                 send(other, context, tag);
             }

@@ -37,7 +37,7 @@ final class Rank implements Surroundings {
         engine = new Engine(id, world.settings, this, false);
         program = new Program(this);
         for (Bundle.Kind kind : Bundle.Kind.values()) {
-            if (!world.oneIn(4)) {
+            if (!world.oneIn(world.lends ? 12 : 4)) {
                 start(kind);
             }
         }

@@ -41,6 +41,11 @@ class SimulationTest {
                     "lmt.netmod.bytes",
                     "lmt.direct.bytes",
                     "portals4.portals.disabled",
+                    "offload.matched",
+                    "offload.withdrawn",
+                    "offload.recalled",
+                    "offload.races",
+                    "any-source receives filled by a card",
                     "cancelled sends",
                     "truncations")) {
                 assertTrue(seen.getOrDefault(fault, 0L) > 0, "no run had any " + fault);

@@ -29,6 +29,9 @@ final class World {
     /** Whether the run sends enough to exhaust credit. */
     final boolean floods;
 
+    /** Whether the run is calm, and posts its receives early, so that many are lent. */
+    final boolean lends;
+
     long nowNs;
     long steps;
     boolean healed;
@@ -47,9 +50,12 @@ final class World {
         model = new Model(this);
         floods = oneIn(25);
         mortal = oneIn(8);
-        faultEvery = 4 << random.nextInt(6);
+        lends = !floods && oneIn(4);
+        faultEvery = (lends ? 32 : 4) << random.nextInt(6);
         settings = Settings.defaults()
                 .with(Setting.LINK_TIMEOUT, "400ms")
+                .with(Setting.OFFLOAD, lends || oneIn(2) ? "on" : "auto")
+                .with(Setting.NETMOD, !lends ? "auto" : oneIn(2) ? "rdma" : "portals4")
                 .with(Setting.ROUTE_TIMEOUT, "1h")
                 .with(Setting.UNEXPECTED_BUDGET, floods ? "64k" : "1g");
         int size = floods ? 2 : random.nextInt(2, 6);
@@ -81,6 +87,9 @@ final class World {
     void run() {
         oneSided = !mortal && oneIn(10) ? new OneSided(this) : null;
         int calls = random.nextInt(5, 120);
+        if (lends) {
+            connectEveryPair();
+        }
         while (calls > 0) {
             if (oneIn(3)) {
                 any(living()).program.call();
@@ -107,6 +116,16 @@ final class World {
         living().forEach(Rank::countWhatHappened);
         close();
         count("steps", steps);
+    }
+
+    /** Pairs that have no netmod in common go on trying. */
+    private void connectEveryPair() {
+        for (Rank rank : ranks) {
+            ranks.forEach(other -> rank.engine.connect(rank.engine.peer(other.id)));
+        }
+        for (int i = 0; i < 150; i++) {
+            step();
+        }
     }
 
     private void injectFault() {

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntConsumer;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Receiver;
@@ -17,8 +20,10 @@ public final class End {
     private final Connection connection;
     private final List<Packet> packets = Collections.synchronizedList(new ArrayList<>());
     private final List<Long> payloads = new CopyOnWriteArrayList<>();
+    private final Map<Integer, Integer> landings = new ConcurrentHashMap<>();
     private volatile @Nullable String broken;
     private volatile boolean wantsMore = true;
+    private volatile IntConsumer beforePacket = place -> {};
     private boolean closed;
 
     End(Rank rank, Connection connection) {
@@ -45,6 +50,16 @@ public final class End {
     /** Returns the transfers whose payloads have arrived. */
     public List<Long> payloads() {
         return payloads;
+    }
+
+    /** Returns the loans in which packets have landed, by place in {@link #packets}, where those hold zeros. */
+    public Map<Integer, Integer> landings() {
+        return landings;
+    }
+
+    /** Sets a task that runs before each packet is recorded, with its place, if it has not landed. */
+    public void beforePacket(IntConsumer task) {
+        beforePacket = task;
     }
 
     /** Tells whether the connection has said that it is broken. */
@@ -98,8 +113,16 @@ public final class End {
         @Override
         public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) {
             check("onPacket");
+            beforePacket.accept(packets.size());
             packets.add(Packet.copyOf(header, envelope, payload, offset, length));
             return wantsMore;
+        }
+
+        @Override
+        public void onMatched(int loan, long header, long envelope, int length) {
+            check("onMatched");
+            landings.put(packets.size(), loan);
+            packets.add(new Packet(header, envelope, new byte[length]));
         }
 
         @Override

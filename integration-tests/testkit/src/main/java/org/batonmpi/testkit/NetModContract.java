@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
  * settings()} to choose a provider. The suite opens real endpoints in this JVM and calls them as the core does. A test
  * is skipped only for a capability that the netmod does not offer.
  */
-public abstract class NetModContract extends LifecycleContract {
+public abstract class NetModContract extends OffloadContract {
     private static final int MARGIN = 72;
 
     /** For subclasses. */

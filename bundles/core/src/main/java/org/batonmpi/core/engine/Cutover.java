@@ -30,6 +30,11 @@ final class Cutover {
 
     void attach(Path path, Endpoint endpoint) {
         Vc vc = path.vc;
+        if (engine.lending != null) {
+            engine.lending.recall();
+        } else if (path.offload != null) {
+            engine.lending = new Lending(engine);
+        }
         if (path.transport.connections++ == 0) {
             path.transport.endpoint = endpoint;
             engine.startPolling(path.transport);
@@ -232,6 +237,9 @@ final class Cutover {
     void close(Path path) {
         Vc vc = path.vc;
         Route route = vc.route;
+        if (engine.lending != null) {
+            engine.lending.recall();
+        }
         String reason = String.valueOf(path.broken);
         path.closed = true;
         path.deaf = true;

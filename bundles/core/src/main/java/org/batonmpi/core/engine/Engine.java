@@ -58,6 +58,10 @@ public final class Engine {
     int work;
     /** Whether a netmod may be holding packets back until the next poll. */
     boolean held;
+    /** Set once a path has offered receive offload. */
+    @Nullable
+    Lending lending;
+
     /** What operations fail with once the session has ended. */
     @Nullable
     DeviceException ended;

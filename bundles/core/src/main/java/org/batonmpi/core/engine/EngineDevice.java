@@ -199,8 +199,10 @@ public abstract class EngineDevice implements Device {
         engine.exclusively(() -> {
             Object owner = Operations.owner(operation);
             if (owner instanceof Receive receive && receive.operation == operation && receive.isQueued()) {
-                inbox.withdraw(receive);
-                engine.completions.cancel(operation);
+                if (inbox.reclaim(receive)) {
+                    inbox.withdraw(receive);
+                    engine.completions.cancel(operation);
+                }
             } else if (owner instanceof Send send) {
                 sender.cancel(send);
             } else if (owner instanceof Vc vc && Operations.isDone(operation)) {

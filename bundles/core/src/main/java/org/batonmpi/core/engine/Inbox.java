@@ -81,6 +81,9 @@ final class Inbox {
             end(receive, failure);
         } else {
             queueOf(receive).add(receive);
+            if (engine.lending != null) {
+                engine.lending.offer(receive, queueOf(receive));
+            }
         }
     }
 
@@ -98,10 +101,32 @@ final class Inbox {
     void failPosted(Predicate<Receive> test, DeviceException failure) {
         for (Queues<Receive, PostedQueue<Receive>> queue : List.of(posted, probes)) {
             for (Receive receive : queue.select(test, Integer.MAX_VALUE)) {
-                queueOf(receive).remove(receive);
-                end(receive, failure);
+                if (reclaim(receive)) {
+                    queueOf(receive).remove(receive);
+                    end(receive, failure);
+                }
             }
         }
+    }
+
+    /** Makes sure that no netmod has a queued receive. Returns false if a message has landed in it. */
+    boolean reclaim(Receive receive) {
+        return engine.lending == null || engine.lending.reclaim(receive);
+    }
+
+    private @Nullable Receive takePosted(long envelope, int source) {
+        Receive receive = posted.of(envelope).take(envelope, source);
+        Lending lending = engine.lending;
+        return lending == null || receive == null ? receive : lending.firstFree(receive, envelope, source);
+    }
+
+    /** Ends a receive in which a netmod has placed a whole message. */
+    void onLanded(Vc vc, Receive receive, long header, long envelope, int length) {
+        vc.credit.onMessage(length);
+        Message message = newMessage(vc, envelope, Packet.source(header), length);
+        message.synchronous = Packet.type(header) == Packet.SYNC;
+        message.whole = true;
+        match(message, receive);
     }
 
     void onEager(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {
@@ -110,7 +135,7 @@ final class Inbox {
         int total = Packet.argument(header);
         Packet.require(length <= total && total <= Device.BUFFERED_BYTES && vc.partial == null, "a bad eager message");
         vc.credit.onMessage(total);
-        Receive receive = posted.of(envelope).take(envelope, source);
+        Receive receive = takePosted(envelope, source);
         // Claims have no capacity, so only a receive gets here.
         if (receive != null && length == total && total <= receive.capacity && Packet.type(header) == Packet.EAGER) {
             vc.messagesReceived++;
@@ -179,7 +204,7 @@ final class Inbox {
         Packet.require(words.get(0) >= 0 && vc.partial == null, "a bad RTS");
         Message message = newMessage(vc, envelope, Packet.source(header), words.get(0));
         engine.transfers.announce(message, Packet.argument(header), words);
-        arrive(message, posted.of(envelope).take(envelope, message.source));
+        arrive(message, takePosted(envelope, message.source));
     }
 
     private Message newMessage(Vc vc, long envelope, int source, long length) {
@@ -329,7 +354,7 @@ final class Inbox {
         messages.give(message);
     }
 
-    private void end(Receive receive, @Nullable DeviceException failure) {
+    void end(Receive receive, @Nullable DeviceException failure) {
         Operation operation = receive.operation;
         recycle(receive);
         if (failure != null) {

@@ -1,6 +1,7 @@
 package org.batonmpi.core.engine;
 
 import org.batonmpi.spi.device.DeviceException;
+import org.batonmpi.spi.netmod.MatchBits;
 
 /**
  * The wire format. Every packet has a header word, an envelope word and a payload.
@@ -39,10 +40,10 @@ import org.batonmpi.spi.device.DeviceException;
  * number in the stream; both ends count, so it does not travel with the message.
  */
 final class Packet {
-    static final int EAGER = 1;
-    static final int SYNC = 2;
+    static final int EAGER = MatchBits.EAGER;
+    static final int SYNC = MatchBits.SYNC;
     static final int MORE = 3;
-    static final int RTS = 4;
+    static final int RTS = MatchBits.RTS;
     static final int ACK = 5;
     static final int CANCEL = 6;
     static final int ABORT = 7;

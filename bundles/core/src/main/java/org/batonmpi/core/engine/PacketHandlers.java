@@ -1,6 +1,8 @@
 package org.batonmpi.core.engine;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.batonmpi.spi.netmod.MatchBits;
 
 /** The table of packet handlers. They run inside a netmod's poll, so they only queue what has to be sent. */
 final class PacketHandlers {
@@ -21,11 +23,7 @@ final class PacketHandlers {
         int completed = engine.completions.count;
         try {
             if (Packet.isStream(header)) {
-                Packet.require(path.readySent && !path.markerReceived, "a stream packet is out of place");
-                vc.received += Packet.weight(header, length);
-                if (vc.credit.onPacket(length)) {
-                    vc.attend();
-                }
+                count(path, header, length);
             }
             if (Packet.type(header) == Packet.EAGER) {
                 engine.inbox.onEager(path, header, envelope, payload, offset, length);
@@ -39,6 +37,30 @@ final class PacketHandlers {
         return completed == engine.completions.count
                 || (Packet.type(header) == Packet.EAGER
                         && !engine.inbox.posted.of(envelope).isEmpty());
+    }
+
+    void onMatched(Path path, int loan, long header, long envelope, int length) {
+        if (path.deaf) {
+            return;
+        }
+        path.heard = true;
+        try {
+            Packet.require(MatchBits.isWhole(header, length) && path.vc.partial == null, "part of a message landed");
+            count(path, header, length);
+            Receive receive = Objects.requireNonNull(engine.lending).onMatched(path, loan);
+            engine.inbox.onLanded(path.vc, receive, header, envelope, length);
+        } catch (RuntimeException e) {
+            engine.failures.onViolation(path, e);
+        }
+    }
+
+    private static void count(Path path, long header, int length) {
+        Packet.require(path.readySent && !path.markerReceived, "a stream packet is out of place");
+        Vc vc = path.vc;
+        vc.received += Packet.weight(header, length);
+        if (vc.credit.onPacket(length)) {
+            vc.attend();
+        }
     }
 
     private void dispatch(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {

@@ -8,6 +8,7 @@ import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class Path implements Receiver {
 
     final boolean sharesMemory;
     final @Nullable Lmt lmt;
+    final @Nullable Offload offload;
 
     /** The packets of this path that have not been sent yet. */
     final PacketLog control = new PacketLog();
@@ -83,11 +85,17 @@ final class Path implements Receiver {
         lossy = connection.retention() == null;
         sharesMemory = connection.sharesMemory();
         lmt = connection.lmt();
+        offload = connection.offload();
     }
 
     @Override
     public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) {
         return handlers.onPacket(this, header, envelope, payload, offset, length);
+    }
+
+    @Override
+    public void onMatched(int loan, long header, long envelope, int length) {
+        handlers.onMatched(this, loan, header, envelope, length);
     }
 
     @Override

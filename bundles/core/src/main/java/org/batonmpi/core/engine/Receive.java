@@ -23,6 +23,9 @@ final class Receive extends Entry<Receive> {
     long offset;
     long capacity;
 
+    /** Set while a netmod has it. */
+    Lending.@Nullable Loan loan;
+
     Receive(Operation operation) {
         this.operation = operation;
     }

@@ -18,6 +18,11 @@ public final class PostedQueue<E extends Entry<E>> extends MatchQueue<E> {
         return oldest;
     }
 
+    /** Returns the receive that was posted just before a queued one. */
+    public @Nullable E before(E entry) {
+        return entry.previous;
+    }
+
     private @Nullable E search(long envelope, int source) {
         hashAll(0);
         E oldest = null;

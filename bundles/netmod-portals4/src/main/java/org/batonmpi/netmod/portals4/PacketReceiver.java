@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.batonmpi.provider.portals.Event;
 import org.batonmpi.spi.netmod.PacketSink;
+import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +17,10 @@ final class PacketReceiver {
     private record Early(long header, long envelope, MemorySegment payload) {}
 
     private final Map<Integer, Early> early = new HashMap<>();
-    private @Nullable PacketSink sink;
+    private @Nullable Receiver sink;
     private int expected;
 
-    void start(PacketSink sink) {
+    void start(Receiver sink) {
         this.sink = sink;
         deliverEarly(sink);
     }
@@ -28,14 +29,22 @@ final class PacketReceiver {
     boolean onPut(Event put, MemorySegment overflow) {
         int sequence = Wire.sequence(put.remoteOffset);
         long envelope = Wire.envelope(put.matchBits, put.remoteOffset);
-        PacketSink started = sink;
+        Receiver started = sink;
+        int loan = LentEntries.loanOf(put);
         if (started == null || sequence != expected) {
+            if (loan != LentEntries.NO_LOAN) {
+                return false;
+            }
             byte[] payload = overflow.asSlice(put.start, put.manipulatedLength).toArray(ValueLayout.JAVA_BYTE);
             return ((sequence - expected) & Wire.SEQUENCE_MASK) < Wire.WINDOW
                     && early.put(sequence, new Early(put.headerData, envelope, MemorySegment.ofArray(payload))) == null;
         }
         expected = (expected + 1) & Wire.SEQUENCE_MASK;
-        started.onPacket(put.headerData, envelope, overflow, put.start, (int) put.manipulatedLength);
+        if (loan == LentEntries.NO_LOAN) {
+            started.onPacket(put.headerData, envelope, overflow, put.start, (int) put.manipulatedLength);
+        } else {
+            started.onMatched(loan, put.headerData, envelope, (int) put.requestedLength);
+        }
         if (!early.isEmpty()) {
             deliverEarly(started);
         }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import org.batonmpi.netmod.portals4.rportals.Lane;
 import org.batonmpi.netmod.portals4.rportals.Op;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.MatchBits;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Retention;
 
@@ -26,9 +27,17 @@ final class PacketSender implements Retention {
     private final int remoteNumber;
     private final int maxInPlace;
     private final Tiers tiers;
+    private final boolean offloads;
     private int sequence;
 
-    PacketSender(Lane lane, int portalIndex, int remoteNumber, int maxInPlace, long maxPut, Tiers tiers) {
+    /**
+     * The puts that must be acknowledged before a message may land: those up to the last message that could not, which
+     * it might overtake. The first put counts too, since its acknowledgement shows that the peer's core has started.
+     */
+    private int barrier = 1;
+
+    PacketSender(Lane lane, int portalIndex, int remoteNumber, int maxInPlace, long maxPut, Tiers tiers, boolean offloads) {
+        this.offloads = offloads;
         this.lane = lane;
         this.portalIndex = portalIndex;
         this.remoteNumber = remoteNumber;
@@ -60,6 +69,9 @@ final class PacketSender implements Retention {
         put.context = blocks.take(position, length);
         put.portalIndex = portalIndex;
         put.matchBits = Wire.packetBits(envelope);
+        if (offloads) {
+            offerToMatch(put, header, envelope, length);
+        }
         put.remoteOffset = Wire.packetOffset(remoteNumber, sequence++, envelope);
         put.headerData = header;
         put.bundled = more;
@@ -71,7 +83,18 @@ final class PacketSender implements Retention {
         return true;
     }
 
+    /** A put that the interface takes in pieces could not be withdrawn from, so only a short one may land. */
+    private void offerToMatch(Op put, long header, long envelope, int length) {
+        put.mayTruncate = barrier == 0 && length <= maxInPlace && MatchBits.canLand(header, envelope, length);
+        if (put.mayTruncate) {
+            put.matchBits = Wire.messageBits(MatchBits.ofMessage(header, envelope));
+        } else if (MatchBits.beginsMessage(header)) {
+            barrier = lane.size() + 1;
+        }
+    }
+
     void onDone(Op put) {
+        barrier = Math.max(0, barrier - 1);
         blocks.freeUpTo(put.context);
     }
 

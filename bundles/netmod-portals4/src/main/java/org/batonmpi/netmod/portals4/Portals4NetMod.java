@@ -63,8 +63,9 @@ public final class Portals4NetMod implements NetMod {
 
     @Override
     public NetModInfo describe(Settings settings) {
-        List<String> capabilities = List.of("LMT by get");
         String name = settings.text(Setting.PORTALS4_PROVIDER);
+        List<String> capabilities =
+                name.equals(SOFTWARE) ? List.of("LMT by get", "receive offload") : List.of("LMT by get");
         try {
             String provider = require(settings).describe(settings);
             String other = "libportals is used only with " + Setting.PORTALS4_PROVIDER.variable() + "=" + LIBPORTALS;

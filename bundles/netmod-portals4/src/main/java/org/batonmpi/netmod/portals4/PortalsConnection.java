@@ -10,6 +10,7 @@ import org.batonmpi.provider.portals.Target;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Receiver;
 import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,8 @@ final class PortalsConnection implements Connection, Peer.Listener {
                 remoteNumber,
                 target.maxVolatileSize(),
                 endpoint.maxMessageSize,
-                endpoint.tiers);
+                endpoint.tiers,
+                endpoint.lent != null);
         payloads = new Payloads(endpoint, this);
     }
 
@@ -89,6 +91,11 @@ final class PortalsConnection implements Connection, Peer.Listener {
     @Override
     public Lmt lmt() {
         return payloads;
+    }
+
+    @Override
+    public @Nullable Offload offload() {
+        return endpoint.lent;
     }
 
     @Override

@@ -21,6 +21,7 @@ import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Remote;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +37,13 @@ final class PortalsEndpoint implements Endpoint {
     /** The entries that are always in use: the overflow buffers, the control portal's and the recovery portals'. */
     private static final int FIXED_ENTRIES = OVERFLOW_BUFFERS + 1 + Wire.CHANNELS;
 
+    /** Lent receives get at most half of the other entries, and none if that is fewer than this. */
+    private static final int MIN_LOANS = 8;
+
     final NetworkInterface network;
     final RPortals rportals;
     final Exposures exposures;
+    final @Nullable LentEntries lent;
     final Tiers tiers = new Tiers();
     final long maxMessageSize;
 
@@ -65,7 +70,13 @@ final class PortalsEndpoint implements Endpoint {
         overflow = Arena.ofAuto().allocate((long) OVERFLOW_BUFFERS * bufferBytes, 64);
         data.overflowInto(new Data(overflow, true, null), OVERFLOW_BUFFERS, bufferBytes, PacketSender.MAX_PAYLOAD);
         Channel.acceptSignals(control.portal(), 0);
-        exposures = new Exposures(get.portal(), Math.min(limits.maxEntries() - FIXED_ENTRIES, limits.maxListSize()));
+        int spare = limits.maxEntries() - FIXED_ENTRIES;
+        boolean offloads = network.progressesManually()
+                && spare / 2 >= MIN_LOANS
+                && Offload.isWanted(host.settings(), network.matchesFaster());
+        int lendable = offloads ? Math.min(spare / 2, Offload.MAX_LOANS) : 0;
+        lent = offloads ? new LentEntries(data, network.needsNativeMemory(), lendable) : null;
+        exposures = new Exposures(get.portal(), Math.min(spare - lendable, limits.maxListSize()));
         int[] portals = {
             data.portal().index(), get.portal().index(), control.portal().index()
         };
@@ -126,6 +137,9 @@ final class PortalsEndpoint implements Endpoint {
         }
         work += network.progress() + rportals.takeSignals();
         for (Event event = data.next(); event != null; event = data.next(), work++) {
+            if (lent != null) {
+                lent.onEvent(event);
+            }
             PortalsConnection connection = senderOf(event, Wire.packetConnection(event.remoteOffset));
             if (connection != null && !(event.is(EventKind.PUT) && connection.onPacket(event, overflow))) {
                 rportals.reject(connection.peer, event);

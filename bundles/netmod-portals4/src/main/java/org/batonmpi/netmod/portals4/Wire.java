@@ -1,6 +1,7 @@
 package org.batonmpi.netmod.portals4;
 
 import org.batonmpi.netmod.portals4.rportals.RPortals;
+import org.batonmpi.spi.netmod.MatchBits;
 
 /**
  * How packets and notices are laid out in a put.
@@ -12,6 +13,8 @@ import org.batonmpi.netmod.portals4.rportals.RPortals;
  * header data    |               the core's header word             |   type, source rank and length
  *                          41                14 13        2 1      0
  * remote offset           |     connection     | sequence  | spill  |   the envelope's top two bits
+ *
+ * A whole message that may land in a lent receive has another protocol, and the 62 bits of {@link MatchBits}
  *
  * A notice, on the control portal; and a payload's entry on the get portal, whose kind is EXPOSED
  *                 63    60 59                32 31                 0
@@ -47,6 +50,9 @@ final class Wire {
     /** The protocol of a packet whose payload is all in its put. */
     private static final long PACKET = 1L << PROTOCOL_SHIFT;
 
+    /** The protocol of a packet that an entry of the priority list may take. */
+    private static final long MESSAGE = 2L << PROTOCOL_SHIFT;
+
     static final int SEQUENCE_MASK = (1 << SEQUENCE_BITS) - 1;
 
     /** The most packets that a connection has outstanding: few enough for sequence numbers to tell them apart. */
@@ -58,6 +64,10 @@ final class Wire {
         return PACKET | (envelope & (PACKET - 1));
     }
 
+    static long messageBits(long bits) {
+        return MESSAGE | bits;
+    }
+
     static long packetOffset(int connection, int sequence, long envelope) {
         return (long) connection << CONNECTION_SHIFT
                 | (long) (sequence & SEQUENCE_MASK) << PROTOCOL_BITS
@@ -65,11 +75,12 @@ final class Wire {
     }
 
     static boolean isPacket(long matchBits) {
-        return (matchBits & -PACKET) == PACKET;
+        return (matchBits & -PACKET) == PACKET || (matchBits & -PACKET) == MESSAGE;
     }
 
     static long envelope(long matchBits, long remoteOffset) {
-        return remoteOffset << PROTOCOL_SHIFT | (matchBits & (PACKET - 1));
+        long bits = matchBits & (PACKET - 1);
+        return (matchBits & MESSAGE) != 0 ? MatchBits.envelope(bits) : remoteOffset << PROTOCOL_SHIFT | bits;
     }
 
     static int sequence(long remoteOffset) {

@@ -2,6 +2,7 @@ package org.batonmpi.provider.fabric;
 
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -48,6 +49,11 @@ public interface Channel {
 
     /** Returns the capability of giving back sent messages, if there is one. */
     default @Nullable Retention retention() {
+        return null;
+    }
+
+    /** Returns the capability of matching messages with lent receives, as {@link Connection#offload} does. */
+    default @Nullable Offload offload() {
         return null;
     }
 

@@ -23,6 +23,11 @@ public interface NetworkInterface {
     /** Tells whether messages land only during {@link #progress}, and are acknowledged only after that call. */
     boolean progressesManually();
 
+    /** Tells whether messages have been measured to arrive sooner when receives are lent to its priority list. */
+    default boolean matchesFaster() {
+        return false;
+    }
+
     /** Returns what another process needs to reach it, such as its NID and PID. Any thread may call. */
     byte[] address();
 

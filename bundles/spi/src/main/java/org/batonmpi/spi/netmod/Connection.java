@@ -43,6 +43,11 @@ public interface Connection {
         return null;
     }
 
+    /** Returns the capability of matching lent receives, if it {@link Offload#isWanted}. Constant. */
+    default @Nullable Offload offload() {
+        return null;
+    }
+
     /** Tells whether the core should try to copy directly between buffers that both processes can map. */
     default boolean sharesMemory() {
         return false;

@@ -9,8 +9,9 @@ import org.osgi.annotation.versioning.ConsumerType;
  * A netmod's presence in one process for one session.
  *
  * <p>Methods marked <em>locked</em> are called with the engine's lock held, by any thread, virtual or interrupted ones
- * included. They must not block. The core never calls a netmod from inside one of its own {@link Receiver} methods. If
- * a locked method throws, the core closes the connections concerned and finds other paths.
+ * included. They must not block. The core never calls a netmod from inside one of its own {@link Receiver} methods,
+ * except for {@link Offload#withdraw}. If a locked method throws, the core closes the connections concerned and finds
+ * other paths.
  */
 @ConsumerType
 public interface Endpoint {

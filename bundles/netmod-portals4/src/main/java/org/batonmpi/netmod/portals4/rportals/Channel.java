@@ -85,6 +85,11 @@ public final class Channel {
         return null;
     }
 
+    /** Claims the unexpected headers of the puts that {@link #next} has returned, and tells whether that worked. */
+    public boolean claimHeaders() {
+        return overflow == null || overflow.claim();
+    }
+
     /** Frees what arrivals have used up, and reopens the portal if it is time. Returns zero if nothing happened. */
     int advance() {
         int work = overflow == null ? 0 : overflow.replenish();

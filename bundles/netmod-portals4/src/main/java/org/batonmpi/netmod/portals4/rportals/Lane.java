@@ -119,7 +119,7 @@ public final class Lane {
         } else if (failure != Failure.OK) {
             peer.fail("a " + (op.isGet ? "get" : "put") + " ended in " + event);
             return;
-        } else if (event.kind() != EventKind.SEND && event.manipulatedLength != op.length) {
+        } else if (event.kind() != EventKind.SEND && event.manipulatedLength != op.length && !op.mayTruncate) {
             peer.fail("only " + event.manipulatedLength + " of " + op.length + " bytes were moved");
             return;
         }

@@ -17,6 +17,9 @@ public final class Op extends Command {
     /** Whether it is a get. */
     public boolean isGet;
 
+    /** Whether the target may take fewer bytes than it has. */
+    public boolean mayTruncate;
+
     /** For its submitter. */
     public long context;
 

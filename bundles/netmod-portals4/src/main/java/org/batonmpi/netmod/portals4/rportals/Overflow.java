@@ -60,16 +60,18 @@ final class Overflow {
 
     /** Claims the headers and posts the free buffers. What the interface refuses is tried again next time. */
     int replenish() {
-        int work = 0;
-        if (unclaimed && portal.search(everything, Portal.Search.DELETE) == ReturnCode.OK) {
-            unclaimed = false;
-            work++;
-        }
+        int work = unclaimed && claim() ? 1 : 0;
         while (freeMask != 0 && post(Long.numberOfTrailingZeros(freeMask)) == ReturnCode.OK) {
             freeMask &= freeMask - 1;
             work++;
         }
         return work;
+    }
+
+    /** Claims the headers, and tells whether none is left. */
+    boolean claim() {
+        unclaimed = unclaimed && portal.search(everything, Portal.Search.DELETE) != ReturnCode.OK;
+        return !unclaimed;
     }
 
     boolean hasWork() {

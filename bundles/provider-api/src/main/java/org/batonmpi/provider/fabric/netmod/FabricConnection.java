@@ -6,6 +6,7 @@ import org.batonmpi.provider.fabric.ChannelListener;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,18 @@ public abstract class FabricConnection implements Connection, Lmt, ChannelListen
     @Override
     public final boolean onMessage(long header, long envelope, MemorySegment payload, long offset, int length) {
         return receiver == null || receiver.onPacket(header, envelope, payload, offset, length);
+    }
+
+    @Override
+    public final @Nullable Offload offload() {
+        return channel.offload();
+    }
+
+    @Override
+    public final void onMatched(int loan, long header, long envelope, int length) {
+        if (receiver != null) {
+            receiver.onMatched(loan, header, envelope, length);
+        }
     }
 
     /** Goes on after a piece has been moved: with the next, or by telling the core of a whole payload. */

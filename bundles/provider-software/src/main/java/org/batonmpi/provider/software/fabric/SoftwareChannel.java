@@ -8,6 +8,7 @@ import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.ChannelListener;
 import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Receiver;
 import org.batonmpi.spi.netmod.Retention;
@@ -153,6 +154,10 @@ final class SoftwareChannel implements Channel, Receiver {
     @Override
     public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) {
         if (header != escape) {
+            MatchedQueue lent = fabric.lent;
+            if (lent != null && listener != null && lent.tryLand(listener, header, envelope, payload, offset, length)) {
+                return !lent.isEmpty();
+            }
             return listener == null || listener.onMessage(header, envelope, payload, offset, length);
         }
         if (envelope == FRAGMENT) {
@@ -197,6 +202,11 @@ final class SoftwareChannel implements Channel, Receiver {
                         header == escape || sink.onPacket(header, envelope, payload, offset, length));
             }
         };
+    }
+
+    @Override
+    public @Nullable Offload offload() {
+        return fabric.lent;
     }
 
     @Override

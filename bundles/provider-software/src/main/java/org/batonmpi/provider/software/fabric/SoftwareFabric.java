@@ -10,18 +10,27 @@ import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.EndpointHost;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Remote;
+import org.jspecify.annotations.Nullable;
 
 /** A set of links, each of which is a channel. */
 final class SoftwareFabric implements Fabric {
     private static final int FRAME_VERSION = 1;
+
+    /** A message is copied once out of the link whoever matches it, so lending saves nothing. */
+    private static final boolean MATCHES_FASTER = false;
 
     private final LinkSet links;
 
     /** The channels that have payloads to push or completions to report. */
     private final ArrayDeque<SoftwareChannel> busy = new ArrayDeque<>();
 
+    /** The lent receives, if offload is on. */
+    final @Nullable MatchedQueue lent;
+
     SoftwareFabric(EndpointHost host) throws IOException {
+        lent = Offload.isWanted(host.settings(), MATCHES_FASTER) ? new MatchedQueue() : null;
         links = new LinkSet(host);
     }
 
