@@ -43,7 +43,8 @@ final class Bundle implements EndpointHost {
         this.kind = kind;
         transport = new Transport(kind.label(), sameHost -> kind.ordinal());
         try {
-            Map<String, String> limits = Map.of("PTL_LIM_MAX_UNEXPECTED_HEADERS", rank.world.lends && rank.world.oneIn(2) ? "64" : "2");
+            Map<String, String> limits =
+                    Map.of("PTL_LIM_MAX_UNEXPECTED_HEADERS", rank.world.lends && rank.world.oneIn(2) ? "64" : "2");
             endpoint = kind != Kind.PORTALS4
                     ? new Panel(rank.world)
                     : new Portals4NetMod(new SoftwarePortals(host -> new Panel(rank.world), limits), null).open(this);

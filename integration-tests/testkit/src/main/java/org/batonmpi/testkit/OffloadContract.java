@@ -115,7 +115,9 @@ abstract class OffloadContract extends LifecycleContract {
                 for (int i = 0; i < sent.size(); i++) {
                     Integer loan = pair.b().landings().get(i);
                     assertTrue(loan == null || loan == i, "message " + i + " landed in receive " + loan);
-                    loans.get(i).assertHolds(loan == null ? new byte[0] : sent.get(i).payload());
+                    loans.get(i)
+                            .assertHolds(
+                                    loan == null ? new byte[0] : sent.get(i).payload());
                 }
                 landed += pair.b().landings().size();
             }
@@ -127,8 +129,10 @@ abstract class OffloadContract extends LifecycleContract {
     void matchesForEveryConnectionThatSharesItsList() throws IOException {
         try (Rig rig = offloading()) {
             Pair first = pairWithOffload(rig);
-            Pair second = warm(rig, rig.start(rig.connect(rig.open(true), first.b().rank())));
-            assumeTrue(first.b().connection().offload() == second.b().connection().offload(), "it has two lists");
+            Pair second =
+                    warm(rig, rig.start(rig.connect(rig.open(true), first.b().rank())));
+            assumeTrue(
+                    first.b().connection().offload() == second.b().connection().offload(), "it has two lists");
             Loan loan = new Loan(first.b(), Offload.MAX_LOANS - 1, Device.ANY, 5, 100);
             Packet message = whole(MatchBits.EAGER, CONTEXT, 5, 77);
             deliver(rig, second, List.of(message));

@@ -36,7 +36,8 @@ final class PacketSender implements Retention {
      */
     private int barrier = 1;
 
-    PacketSender(Lane lane, int portalIndex, int remoteNumber, int maxInPlace, long maxPut, Tiers tiers, boolean offloads) {
+    PacketSender(
+            Lane lane, int portalIndex, int remoteNumber, int maxInPlace, long maxPut, Tiers tiers, boolean offloads) {
         this.offloads = offloads;
         this.lane = lane;
         this.portalIndex = portalIndex;

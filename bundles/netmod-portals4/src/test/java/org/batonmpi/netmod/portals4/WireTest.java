@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.batonmpi.netmod.portals4.rportals.RPortals;
 import org.batonmpi.provider.portals.Event;
+import org.batonmpi.spi.netmod.Receiver;
 import org.junit.jupiter.api.Test;
 
 class WireTest {
@@ -56,7 +57,16 @@ class WireTest {
     void packetsAreDeliveredInOrderWhateverTheOrderOfTheirEvents() {
         PacketReceiver receiver = new PacketReceiver();
         List<Long> delivered = new ArrayList<>();
-        receiver.start((header, _, _, _, _) -> delivered.add(header));
+        receiver.start(new Receiver() {
+@Override
+public boolean onPacket(long header, long _, MemorySegment _, long _, int _) { return delivered.add(header); }
+
+@Override
+public void onPayload(long transfer) { throw new AssertionError("no payload was asked for"); }
+
+@Override
+public void onBroken(String reason) { throw new AssertionError(reason); }
+});
         List<Long> sent = new ArrayList<>();
         while (sent.size() < 3 * Wire.SEQUENCE_MASK) {
             List<Event> events = new ArrayList<>();

@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.util.stream.Stream;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.TestJob;
+import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -21,9 +22,24 @@ class ApiIT {
         return run(4, CommunicatorScenarios.class);
     }
 
+    @TestFactory
+    Stream<DynamicContainer> receiveOffload() {
+        return Stream.of("portals4", "mxm", "llc").map(netmod -> {
+            TestJob job = TestJob.of(Scenarios.class, 2)
+                    .netmod(netmod)
+                    .option("--offload", "on", "--mxm-provider", "software", "--llc-provider", "software");
+            return DynamicContainer.dynamicContainer(
+                    netmod, run(job, MessageScenarios.class, MistakeScenarios.class, OffloadScenarios.class));
+        });
+    }
+
     private static Stream<DynamicTest> run(int ranks, Class<?>... classes) {
+        return run(TestJob.of(Scenarios.class, ranks), classes);
+    }
+
+    private static Stream<DynamicTest> run(TestJob job, Class<?>... classes) {
         String[] names = Stream.of(classes).map(Class::getName).toArray(String[]::new);
-        return report(TestJob.of(Scenarios.class, ranks).args(names).run(), classes);
+        return report(job.args(names).run(), classes);
     }
 
     /** Returns a test for each scenario, which passes if the job got through it, and one for the job's end. */
