@@ -59,7 +59,7 @@ class WireTest {
         List<Long> delivered = new ArrayList<>();
         receiver.start(new Receiver() {
 @Override
-public boolean onPacket(long header, long _, MemorySegment _, long _, int _) { return delivered.add(header); }
+public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) { return delivered.add(header); }
 
 @Override
 public void onPayload(long transfer) { throw new AssertionError("no payload was asked for"); }
