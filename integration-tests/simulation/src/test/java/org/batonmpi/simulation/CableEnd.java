@@ -36,7 +36,7 @@ final class CableEnd implements Connection, Retention, Lmt {
     private final Map<Long, Range> exposed = new HashMap<>();
 
     /** The packets in {@link #arrived} that have landed, and their loans. */
-    private final Map<Item, Integer> landed = new IdentityHashMap<>();
+    private final IdentityHashMap<Item, Integer> landed = new IdentityHashMap<>();
 
     MatchingCard card;
     private Receiver receiver;

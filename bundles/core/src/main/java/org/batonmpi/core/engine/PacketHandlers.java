@@ -19,7 +19,6 @@ final class PacketHandlers {
             return true;
         }
         path.heard = true;
-        Vc vc = path.vc;
         int completed = engine.completions.count;
         try {
             if (Packet.isStream(header)) {

@@ -58,15 +58,21 @@ class WireTest {
         PacketReceiver receiver = new PacketReceiver();
         List<Long> delivered = new ArrayList<>();
         receiver.start(new Receiver() {
-@Override
-public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) { return delivered.add(header); }
+            @Override
+            public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) {
+                return delivered.add(header);
+            }
 
-@Override
-public void onPayload(long transfer) { throw new AssertionError("no payload was asked for"); }
+            @Override
+            public void onPayload(long transfer) {
+                throw new AssertionError("no payload was asked for");
+            }
 
-@Override
-public void onBroken(String reason) { throw new AssertionError(reason); }
-});
+            @Override
+            public void onBroken(String reason) {
+                throw new AssertionError(reason);
+            }
+        });
         List<Long> sent = new ArrayList<>();
         while (sent.size() < 3 * Wire.SEQUENCE_MASK) {
             List<Event> events = new ArrayList<>();
