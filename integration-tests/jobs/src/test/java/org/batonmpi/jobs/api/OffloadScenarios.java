@@ -26,6 +26,7 @@ public final class OffloadScenarios {
     private OffloadScenarios() {}
 
     public static void aLentReceiveCanBeCancelledOrTruncated() throws ReflectiveOperationException {
+        COMM_WORLD.barrier(); // Nothing is lent until the pair is connected.
         int[] unwanted = new int[2];
         int[] in = new int[4];
         long lent = counter("offload.lent");
