@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Matches arriving messages with receives and probes, and ends those. */
 final class Inbox {
     private static final Operation NONE = new Operation();
-    /** Up to this size a payload is copied word by word. */
-    private static final int WORDS_BYTES = 32;
 
     private final Engine engine;
     final Queues<Receive, PostedQueue<Receive>> posted = new Queues<>(PostedQueue::new);
@@ -141,7 +139,7 @@ final class Inbox {
             vc.messagesReceived++;
             vc.bytesReceived += total;
             Operations.setResult(receive.operation, source, Envelope.tag(envelope), length);
-            ByteBuffer words = length != 0 && length <= WORDS_BYTES ? path.wordsOf(payload) : null;
+            ByteBuffer words = length != 0 && length <= Words.MAX_BYTES ? path.wordsOf(payload) : null;
             boolean copied = words != null && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
             end(receive, copied ? null : deliver(receive, payload, offset, length));
             return;

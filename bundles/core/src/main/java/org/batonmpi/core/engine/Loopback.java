@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The path from a process to itself: a queue of packets, so that self-sends need no protocol of their own. */
 final class Loopback implements Endpoint, Connection {
     private static final int MAX_PAYLOAD = 32 << 10;
-    private static final int MAX_QUEUED_WORDS = 16 << 10;
+    private static final int MAX_QUEUED_BYTES = 128 << 10;
 
     private final PacketLog queue = new PacketLog();
     private @Nullable Receiver receiver;
@@ -36,7 +36,7 @@ final class Loopback implements Endpoint, Connection {
 
     @Override
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
-        if (queue.end() >= MAX_QUEUED_WORDS) {
+        if (queue.end() >= MAX_QUEUED_BYTES) {
             return false;
         }
         queue.add(header, envelope, data, offset, length);

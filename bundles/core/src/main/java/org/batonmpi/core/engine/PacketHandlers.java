@@ -68,7 +68,8 @@ final class PacketHandlers {
         switch (Packet.type(header)) {
             case Packet.SYNC -> engine.inbox.onEager(path, header, envelope, payload, offset, length);
             case Packet.MORE -> engine.inbox.onMore(vc, payload, offset, length);
-            case Packet.RTS -> engine.inbox.onAnnounced(vc, header, envelope, incoming.read(payload, offset, length));
+            case Packet.RTS ->
+                engine.inbox.onAnnounced(vc, header, envelope, incoming.read(path, payload, offset, length));
             case Packet.ACK -> engine.sender.onAck(vc, envelope, argument);
             case Packet.CANCEL -> engine.inbox.onCancel(vc, envelope);
             case Packet.ABORT -> engine.inbox.onAbort(vc, envelope);
@@ -80,13 +81,14 @@ final class PacketHandlers {
             case Packet.MARKER -> engine.cutover.onMarker(path);
             case Packet.STATUS -> {
                 vc.out.acknowledge(envelope);
-                vc.credit.onLimit(incoming.read(payload, offset, length).get(0));
+                vc.credit.onLimit(incoming.read(path, payload, offset, length).get(0));
             }
             case Packet.CTS ->
-                engine.serving.onClearToSend(path, envelope, argument, incoming.read(payload, offset, length));
+                engine.serving.onClearToSend(path, envelope, argument, incoming.read(path, payload, offset, length));
             case Packet.DATA -> engine.transfers.onData(vc, envelope, payload, offset, length);
             case Packet.COOKIE ->
-                path.fetch(envelope, incoming.read(payload, offset, length).get(0));
+                path.fetch(
+                        envelope, incoming.read(path, payload, offset, length).get(0));
             case Packet.DONE -> engine.transfers.onDone(path, envelope, argument != 0);
             default -> throw new IllegalStateException("unknown packet type " + Packet.type(header));
         }

@@ -1,6 +1,7 @@
 package org.batonmpi.core.engine;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
 
 /**
@@ -8,15 +9,17 @@ import org.batonmpi.spi.Data;
  * record is named by its offset from the oldest, which changes only when one is removed.
  */
 final class PacketLog {
-    private static final int PREFIX_WORDS = 3;
-    private static final int KEPT_WORDS = 1 << 10;
-    private static final long[] NONE = {};
+    private static final int ENVELOPE = 8;
+    private static final int LENGTH = 16;
+    private static final int PAYLOAD = 24;
+    private static final int SMALLEST_BYTES = 256;
+    private static final int KEPT_BYTES = 8 << 10;
+    private static final int IDLE_CHECKS = 100;
 
-    private long[] words = NONE;
-    private MemorySegment segment = MemorySegment.ofArray(NONE);
-    private Data data = Data.EMPTY;
+    private Store store = Store.NONE;
     private int head;
     private int tail;
+    private int idleChecks;
 
     boolean isEmpty() {
         return head == tail;
@@ -29,46 +32,48 @@ final class PacketLog {
 
     /** Appends a packet; if the data throws, nothing has changed. */
     void add(long header, long envelope, Data payload, long offset, int length) {
-        int size = words(length);
-        if (tail + size > words.length) {
+        int size = sizeOf(length);
+        if (tail + size > store.words.capacity()) {
             makeRoom(size);
         }
-        if (length != 0) {
-            payload.copyTo(offset, segment, (long) (tail + PREFIX_WORDS) * Long.BYTES, length);
+        ByteBuffer words = store.words;
+        if (length != 0 && (length > Words.MAX_BYTES || !payload.tryCopyTo(offset, words, tail + PAYLOAD, length))) {
+            payload.copyTo(offset, store.memory, (long) tail + PAYLOAD, length);
+            idleChecks = 0;
         }
-        words[tail] = header;
-        words[tail + 1] = envelope;
-        words[tail + 2] = length;
+        words.putLong(tail, header);
+        words.putLong(tail + ENVELOPE, envelope);
+        words.putInt(tail + LENGTH, length);
         tail += size;
     }
 
     long header(int record) {
-        return words[head + record];
+        return store.words.getLong(head + record);
     }
 
     long envelope(int record) {
-        return words[head + record + 1];
+        return store.words.getLong(head + record + ENVELOPE);
     }
 
     int length(int record) {
-        return (int) words[head + record + 2];
+        return store.words.getInt(head + record + LENGTH);
     }
 
     /** Returns where a record's payload is in {@link #data} and {@link #segment}, until the next {@link #add}. */
     long payload(int record) {
-        return (long) (head + record + PREFIX_WORDS) * Long.BYTES;
+        return (long) head + record + PAYLOAD;
     }
 
     int size(int record) {
-        return words(length(record));
+        return sizeOf(length(record));
     }
 
     Data data() {
-        return data;
+        return store;
     }
 
     MemorySegment segment() {
-        return segment;
+        return store.memory;
     }
 
     void removeFirst() {
@@ -83,31 +88,26 @@ final class PacketLog {
         tail = 0;
     }
 
-    /** Gives back the memory of a burst. */
+    /** Gives back the memory of a burst, once many calls in a row have found it unused. */
     void shrink() {
-        if (isEmpty() && words.length > KEPT_WORDS) {
-            use(NONE);
+        if (isEmpty() && store.words.capacity() > KEPT_BYTES && ++idleChecks >= IDLE_CHECKS) {
+            store = Store.NONE;
         }
     }
 
     private void makeRoom(int size) {
         int used = tail - head;
-        long[] target = (used + size) * 2 > words.length ? new long[(used + size) * 3] : words;
-        System.arraycopy(words, head, target, 0, used);
+        int needed = (used + size) * 2;
+        Store target =
+                needed > store.words.capacity() ? new Store(Math.max(SMALLEST_BYTES, needed + needed / 2)) : store;
+        target.words.put(0, store.words, head, used);
         head = 0;
         tail = used;
-        if (target != words) {
-            use(target);
-        }
+        store = target;
+        idleChecks = 0;
     }
 
-    private void use(long[] target) {
-        words = target;
-        segment = MemorySegment.ofArray(target);
-        data = Data.of(segment);
-    }
-
-    private static int words(int length) {
-        return PREFIX_WORDS + (length + Long.BYTES - 1) / Long.BYTES;
+    private static int sizeOf(int length) {
+        return PAYLOAD + ((length + Long.BYTES - 1) & -Long.BYTES);
     }
 }

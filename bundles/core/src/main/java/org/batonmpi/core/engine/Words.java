@@ -1,25 +1,26 @@
 package org.batonmpi.core.engine;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.SharedRegion;
 
 /** The payload of a control packet: a few 64-bit words, being written or just read. */
 final class Words {
-    private static final int CAPACITY = 5;
+    /** Up to this size, any payload is quicker to copy by words. */
+    static final int MAX_BYTES = 40;
 
-    private final long[] words = new long[CAPACITY];
-    private final MemorySegment segment = MemorySegment.ofArray(words);
-    private final Data data = Data.of(segment);
-    private int count;
+    private final Store store = new Store(MAX_BYTES);
+    private int bytes;
 
     Words clear() {
-        count = 0;
+        bytes = 0;
         return this;
     }
 
     Words add(long word) {
-        words[count++] = word;
+        store.words.putLong(bytes, word);
+        bytes += Long.BYTES;
         return this;
     }
 
@@ -30,23 +31,29 @@ final class Words {
                 .add(region.offset() + offset);
     }
 
-    Words read(MemorySegment payload, long offset, int length) {
-        Packet.require(length <= CAPACITY * Long.BYTES, "a control packet is too long");
-        MemorySegment.copy(payload, offset, segment, 0, length);
-        count = length / Long.BYTES;
+    Words read(Path path, MemorySegment payload, long offset, int length) {
+        Packet.require(length <= MAX_BYTES && length % Long.BYTES == 0, "a control packet has a wrong length");
+        ByteBuffer view = path.wordsOf(payload);
+        if (view == null) {
+            MemorySegment.copy(payload, offset, store.memory, 0, length);
+        }
+        for (int done = 0; view != null && done < length; done += Long.BYTES) {
+            store.words.putLong(done, view.getLong((int) offset + done));
+        }
+        bytes = length;
         return this;
     }
 
     long get(int index) {
-        Packet.require(index < count, "a control packet is too short");
-        return words[index];
+        Packet.require(index * Long.BYTES < bytes, "a control packet is too short");
+        return store.words.getLong(index * Long.BYTES);
     }
 
     Data data() {
-        return data;
+        return store;
     }
 
     int bytes() {
-        return count * Long.BYTES;
+        return bytes;
     }
 }
