@@ -212,7 +212,8 @@ final class Router {
     /** Sets a netmod aside, for longer each time, if it keeps breaking. Its first break is only a reason to redial. */
     void onBroken(Path path, String reason) {
         Route route = path.vc.route;
-        if (path.vc.failure != null || path.transport.retiring) {
+        // The end of a path that was on its way out says nothing of its netmod, nor of the path that has followed it.
+        if (path.vc.failure != null || path.transport.retiring || path.draining) {
             return;
         }
         Log.debug("the " + path.transport.name + " path to " + path.vc + " broke: " + reason);
