@@ -152,7 +152,9 @@ public class BundleLifecycleIT {
                 updates.run(2);
                 Footprint before = Footprint.take();
                 updates.run(UPDATES);
-                assertDoesNotThrow(before::awaitNoGrowth, entry.getKey());
+                // UCX maps a peer's pool of large buffers when it first needs it. A leak would be one an update.
+                int lazyMappings = entry.getValue().equals("mxm") ? 4 : 0;
+                assertDoesNotThrow(() -> before.awaitNoGrowth(lazyMappings), entry.getKey());
                 session.world().barrier();
             }
         });

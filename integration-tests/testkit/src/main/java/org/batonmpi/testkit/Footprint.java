@@ -39,8 +39,13 @@ public record Footprint(List<String> descriptors, List<String> mappings, List<St
 
     /** Waits until this process holds no more of each than it did then, and fails if that does not happen. */
     public void awaitNoGrowth() {
+        awaitNoGrowth(0);
+    }
+
+    /** The same, but for a few mappings that a library makes only when the traffic first happens to need them. */
+    public void awaitNoGrowth(int lazyMappings) {
         long deadlineNs = System.nanoTime() + Rig.PATIENCE.toNanos() / 2;
-        for (Footprint now = take(); now.exceeds(this); now = take()) {
+        for (Footprint now = take(); now.exceeds(this, lazyMappings); now = take()) {
             if (System.nanoTime() - deadlineNs > 0) {
                 throw new AssertionError("the process has gained " + now.less(this) + " and lost " + less(now));
             }
@@ -48,9 +53,9 @@ public record Footprint(List<String> descriptors, List<String> mappings, List<St
         }
     }
 
-    private boolean exceeds(Footprint earlier) {
+    private boolean exceeds(Footprint earlier, int lazyMappings) {
         return descriptors.size() > earlier.descriptors.size()
-                || mappings.size() > earlier.mappings.size()
+                || mappings.size() > earlier.mappings.size() + lazyMappings
                 || threads.size() > earlier.threads.size();
     }
 

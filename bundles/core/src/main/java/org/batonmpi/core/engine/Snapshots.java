@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.batonmpi.core.match.Envelope;
@@ -75,14 +76,14 @@ final class Snapshots {
 
     private static List<Snapshot.Wait> waits(Engine engine) {
         List<Snapshot.Wait> waits = new ArrayList<>();
-        for (Waiting.Parked parked : engine.waiting.parked.values()) {
-            for (Operation operation : parked.operations()) {
+        for (Waiting.Parked parked : engine.waiting.parked.toList()) {
+            for (Operation operation : parked.operations) {
                 if (operation != null && Operations.isPending(operation) && waits.size() < Snapshot.MAX_ENTRIES) {
                     Object owner = Operations.owner(operation);
                     Snapshot.Entry entry = owner instanceof Send send
                             ? entry(send)
                             : owner instanceof Receive receive ? entry(receive) : null;
-                    waits.add(new Snapshot.Wait(parked.thread(), entry));
+                    waits.add(new Snapshot.Wait(Objects.requireNonNull(parked.thread), entry));
                 }
             }
         }

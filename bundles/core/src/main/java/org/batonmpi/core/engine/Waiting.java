@@ -1,9 +1,10 @@
 package org.batonmpi.core.engine;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.batonmpi.core.match.KeyIndex;
+import org.batonmpi.core.match.Node;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +26,23 @@ final class Waiting {
     private static final long SHARED_PARK_NS = 1_000_000;
     private static final long CONTACT_AFTER_NS = 1_000_000_000;
 
-    /** A parked thread. */
-    record Parked(Thread thread, @Nullable Operation[] operations, long sinceNs) {}
+    /** A parked thread. Pooled. */
+    static final class Parked {
+        final Node<Parked> node = new Node<>(this);
+        final @Nullable Operation[] single = new Operation[1];
+        @Nullable Operation[] operations = single;
+        @Nullable Thread thread;
+        long sinceNs;
+    }
 
     private final Engine engine;
     private final boolean crowded;
     private final Yielder yielder;
     private final AtomicInteger yielding = new AtomicInteger();
-    final Map<Thread, Parked> parked = new LinkedHashMap<>();
+    /** A queue, under one key. */
+    final KeyIndex<Parked> parked = new KeyIndex<>();
+
+    private final Pool<Parked> pool = new Pool<>(64);
     private volatile boolean anyParked;
     private int idleCalls;
 
@@ -167,7 +177,7 @@ final class Waiting {
                 if (counted && !tryPause(idleSinceNs)) {
                     counted = false;
                     yielding.decrementAndGet();
-                    park(several != null ? several : new Operation[] {one});
+                    park(one, several);
                 } else if (!counted && engine.lock.isContended()) {
                     Thread.yield();
                 }
@@ -190,20 +200,27 @@ final class Waiting {
         return several != null ? scan(several) == several.length : one != null && Operations.isPending(one);
     }
 
-    private void park(@Nullable Operation[] operations) {
+    private void park(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
         Thread thread = Thread.currentThread();
         long startNs = engine.surroundings.nowNs();
         boolean shared = false;
+        Parked waiter;
         engine.lock.lock();
         try {
-            for (Operation operation : operations) {
+            Parked spare = pool.take();
+            waiter = spare != null ? spare : new Parked();
+            waiter.thread = thread;
+            waiter.sinceNs = startNs;
+            waiter.single[0] = one;
+            waiter.operations = several != null ? several : waiter.single;
+            for (Operation operation : waiter.operations) {
                 if (operation != null && Operations.waiter(operation) == null) {
                     Operations.setWaiter(operation, thread);
                 } else if (operation != null) {
                     shared |= Operations.waiter(operation) != thread;
                 }
             }
-            parked.put(thread, new Parked(thread, operations, startNs));
+            parked.add(waiter.node, 0, 0);
             anyParked = true;
         } finally {
             engine.lock.unlock();
@@ -212,28 +229,32 @@ final class Waiting {
             engine.surroundings.summon();
         }
         boolean interrupted = false;
-        while (isPending(null, operations)) {
+        while (isPending(one, several)) {
             interrupted |= Thread.interrupted();
             // An operation wakes one thread; another that waits for it too has to look.
             LockSupport.parkNanos(this, shared ? SHARED_PARK_NS : Long.MAX_VALUE);
         }
-        unregister(thread, operations);
+        unregister(waiter);
         if (interrupted) {
             thread.interrupt();
         }
         Events.slowOperation(engine.surroundings.nowNs() - startNs);
     }
 
-    private void unregister(Thread thread, @Nullable Operation[] operations) {
+    private void unregister(Parked waiter) {
         engine.lock.lock();
         try {
-            for (Operation operation : operations) {
-                if (operation != null && Operations.waiter(operation) == thread) {
+            for (Operation operation : waiter.operations) {
+                if (operation != null && Operations.waiter(operation) == waiter.thread) {
                     Operations.setWaiter(operation, null);
                 }
             }
-            parked.remove(thread);
+            parked.remove(waiter.node);
             anyParked = !parked.isEmpty();
+            waiter.thread = null;
+            waiter.single[0] = null;
+            waiter.operations = waiter.single;
+            pool.give(waiter);
         } finally {
             engine.lock.unlock();
         }
@@ -241,11 +262,11 @@ final class Waiting {
 
     /** Contacts the peers that threads have long been waiting for: only a connection can show that one has died. */
     void contactAwaited(long nowNs) {
-        for (Parked waiter : parked.values()) {
-            if (nowNs - waiter.sinceNs() < CONTACT_AFTER_NS) {
+        for (Parked waiter : anyParked ? parked.toList() : List.<Parked>of()) {
+            if (nowNs - waiter.sinceNs < CONTACT_AFTER_NS) {
                 return;
             }
-            for (Operation operation : waiter.operations()) {
+            for (Operation operation : waiter.operations) {
                 if (operation != null
                         && Operations.owner(operation) instanceof Receive receive
                         && receive.operation == operation
