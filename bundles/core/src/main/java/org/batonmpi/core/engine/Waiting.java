@@ -30,8 +30,13 @@ final class Waiting {
     static final class Parked {
         final Node<Parked> node = new Node<>(this);
         final @Nullable Operation[] single = new Operation[1];
-        @Nullable Operation[] operations = single;
-        @Nullable Thread thread;
+
+        @Nullable
+        Operation[] operations = single;
+
+        @Nullable
+        Thread thread;
+
         long sinceNs;
     }
 
