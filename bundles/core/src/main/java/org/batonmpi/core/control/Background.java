@@ -106,8 +106,11 @@ final class Background {
                     LockSupport.parkNanos(limitNs);
                 }
                 selecting = false;
-                if (summoned.getAndSet(false) && !engine.hasParkedThreads()) {
-                    return;
+                if (summoned.getAndSet(false)) {
+                    if (!engine.hasParkedThreads()) {
+                        return;
+                    }
+                    continue; // The program may have polled, but has parked again.
                 }
             }
             if (engine.polls() != seen) {
