@@ -3,6 +3,7 @@ package org.batonmpi.mpi.data;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Objects;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -16,22 +17,33 @@ import org.jspecify.annotations.Nullable;
 public final class Buffers {
     private static final int RELAY_BYTES = 32 << 10;
 
+    private static final List<Type> RAW_TYPES =
+            List.of(Type.BYTE, Type.PACKED, Type.CHAR, Type.SHORT, Type.LONG, Type.FLOAT, Type.DOUBLE);
+
     private Buffers() {}
 
     /** Returns the data to send. A {@link Staged} one is a snapshot. */
     public static Data source(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(asRawIfMeant(buffer, offset, type), offset, 0, count, type, false, blocking);
+        return open(asRawIfMeant(buffer, offset, count, type), offset, 0, count, type, false, blocking);
     }
 
     /** Returns the data to receive into. A {@link Staged} one must be finished. */
     public static Data sink(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(asRawIfMeant(buffer, offset, type), offset, 0, count, type, true, blocking);
+        return open(asRawIfMeant(buffer, offset, count, type), offset, 0, count, type, true, blocking);
     }
 
-    /** Open MPI programs use a whole {@code int[]} as room for narrower integers, which is not taken for a mistake. */
-    private static @Nullable Object asRawIfMeant(@Nullable Object buffer, long offset, Type type) {
-        boolean narrower = type == Type.BYTE || type == Type.CHAR || type == Type.SHORT;
-        return narrower && offset == 0 && buffer instanceof int[] words ? MemorySegment.ofArray(words) : buffer;
+    /**
+     * Open MPI programs use an {@code int[]} as room for any basic type. One that has exactly an element for each item
+     * is more likely a mistake, and is left to be refused.
+     */
+    private static @Nullable Object asRawIfMeant(@Nullable Object buffer, long offset, long count, Type type) {
+        return buffer instanceof int[] words
+                        && type != Type.INT
+                        && offset == 0
+                        && count != words.length
+                        && RAW_TYPES.contains(type)
+                ? MemorySegment.ofArray(words)
+                : buffer;
     }
 
     /**
