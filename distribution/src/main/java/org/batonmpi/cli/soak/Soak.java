@@ -160,12 +160,16 @@ public final class Soak {
             ThisRank.total(Snapshot.Route::swaps),
             ThisRank.total(Snapshot.Route::failovers),
             ThisRank.total(Snapshot.Route::retransmissions),
-            ThisRank.counter("lmt.restarts")
+            ThisRank.counter("lmt.restarts"),
+            ThisRank.offloaded("matched")
         };
         world.allReduce(sums, sums.length, MPI.LONG, MPI.SUM);
         say(
                 "%nThe ranks counted %,d swaps, %,d failovers, %,d packets sent again and %,d transfers restarted.",
                 sums[2], sums[3], sums[4], sums[5]);
+        if (sums[6] > 0) {
+            say("Netmods matched %,d messages with lent receives.", sums[6]);
+        }
         say(
                 "Verified: %,d messages (%,d MiB) in %,d rounds arrived once, intact and in order.",
                 sums[0], sums[1] >> 20, rounds);

@@ -47,7 +47,7 @@ public final class LlcNetMod implements NetMod {
 
     @Override
     public NetModInfo describe(Settings settings) {
-        return providers.describe(settings, List.of("LMT by solicited payloads"));
+        return providers.describe(settings, List.of("LMT by solicited payloads", "receive offload"));
     }
 
     @Override

@@ -47,7 +47,7 @@ public final class MxmNetMod implements NetMod {
 
     @Override
     public NetModInfo describe(Settings settings) {
-        return providers.describe(settings, List.of("LMT by matched queue", "bulk connect"));
+        return providers.describe(settings, List.of("LMT by matched queue", "bulk connect", "receive offload"));
     }
 
     @Override

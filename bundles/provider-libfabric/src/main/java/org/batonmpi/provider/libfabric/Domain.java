@@ -18,6 +18,8 @@ final class Domain {
     long queue;
     long injectBytes;
     long maxBytes;
+    long maxReceiveParts;
+    boolean keepsOrder;
 
     @SuppressWarnings("MustBeClosedChecker") // It closes with the domain.
     final Arena arena = Arena.ofShared();
@@ -47,7 +49,12 @@ final class Domain {
             info = SignalGuard.around(() -> library.find(medium, device));
             registrationMode = Native.integer(Native.word(info + Ofi.INFO_DOMAIN_ATTR) + Ofi.DOMAIN_ATTR_MR_MODE)
                     | (alwaysRegisters ? Ofi.FI_MR_LOCAL : 0);
-            injectBytes = Native.word(Native.word(info + Ofi.INFO_TX_ATTR) + Ofi.TX_INJECT_SIZE);
+            long sending = Native.word(info + Ofi.INFO_TX_ATTR);
+            long receiving = Native.word(info + Ofi.INFO_RX_ATTR);
+            injectBytes = Native.word(sending + Ofi.TX_INJECT_SIZE);
+            maxReceiveParts = Native.word(receiving + Ofi.RX_IOV_LIMIT);
+            long order = Native.word(sending + Ofi.TX_MSG_ORDER) & Native.word(receiving + Ofi.RX_MSG_ORDER);
+            keepsOrder = (order & Ofi.FI_ORDER_SAS) != 0;
             maxBytes = Native.word(Native.word(info + Ofi.INFO_EP_ATTR) + Ofi.EP_ATTR_MAX_MSG_SIZE);
             // The shm provider's handler removes its files at any SIGSEGV, so it must be gone before they are made.
             SignalGuard.around(this::create);

@@ -90,6 +90,14 @@ final class LibfabricPort implements Port {
         return slots.get((int) work.handle);
     }
 
+    private Slot slotWithBuffer(Work work) throws IOException {
+        Slot slot = slotOf(work);
+        if (slot.buffer == 0) {
+            adopt(slot, work.buffer());
+        }
+        return slot;
+    }
+
     @Override
     public String description() {
         return domain.description;
@@ -139,10 +147,7 @@ final class LibfabricPort implements Port {
         if (bytes <= domain.injectBytes) {
             return outcome(Native.call(inject, endpoint, buffer, bytes, peer, 0, 0), Outcome.DONE);
         }
-        Slot slot = slotOf(work);
-        if (slot.buffer == 0) {
-            adopt(slot, work.buffer());
-        }
+        Slot slot = slotWithBuffer(work);
         long function = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_SEND);
         long descriptor = Domain.descriptor(slot.bufferRegistration);
         return outcome(Native.call(function, endpoint, buffer, bytes, descriptor, peer, slot.context), Outcome.PENDING);
@@ -164,8 +169,25 @@ final class LibfabricPort implements Port {
             throws IOException {
         slot.payloadRegistration = domain.register(address, length);
         long descriptor = Domain.descriptor(slot.payloadRegistration);
+        return call(entry, slot, address, length, descriptor, peer, tag, seventh);
+    }
+
+    @Override
+    public boolean takesLoans() {
+        return domain.keepsOrder && domain.maxReceiveParts >= 3;
+    }
+
+    @Override
+    public Outcome receiveParts(Work work, long vector, long tag, long ignoreBits) throws IOException {
+        Slot slot = slotWithBuffer(work);
+        slot.payloadRegistration = domain.register(Native.word(vector + 16), Native.word(vector + 24));
+        return call(Ofi.TAGGED_RECVV, slot, vector, slot.describeParts(), 3, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
+    }
+
+    private Outcome call(int entry, Slot slot, long second, long third, long fourth, long peer, long tag, long seventh)
+            throws IOException {
         long function = Ofi.function(endpoint, Ofi.EP_TAGGED, entry);
-        long result = Native.call(function, endpoint, address, length, descriptor, peer, tag, seventh, slot.context, 0);
+        long result = Native.call(function, endpoint, second, third, fourth, peer, tag, seventh, slot.context, 0);
         if (result != 0) {
             slot.releasePayload();
         }

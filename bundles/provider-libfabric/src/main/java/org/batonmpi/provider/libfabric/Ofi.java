@@ -18,6 +18,7 @@ final class Ofi {
     static final int FI_SEND = 2048;
     static final long FI_CONTEXT = 1L << 59;
     static final long FI_CONTEXT2 = 1L << 52;
+    static final int FI_ORDER_SAS = 256;
     static final int FI_EP_RDM = 3;
     static final int FI_THREAD_DOMAIN = 3;
     static final int FI_RM_ENABLED = 2;
@@ -47,6 +48,9 @@ final class Ofi {
     @C("offsetof(struct fi_info, tx_attr)")
     static final int INFO_TX_ATTR = 72;
 
+    @C("offsetof(struct fi_info, rx_attr)")
+    static final int INFO_RX_ATTR = 80;
+
     @C("offsetof(struct fi_info, ep_attr)")
     static final int INFO_EP_ATTR = 88;
 
@@ -58,6 +62,15 @@ final class Ofi {
 
     @C("offsetof(struct fi_tx_attr, inject_size)")
     static final int TX_INJECT_SIZE = 40;
+
+    @C("offsetof(struct fi_tx_attr, msg_order)")
+    static final int TX_MSG_ORDER = 24;
+
+    @C("offsetof(struct fi_rx_attr, msg_order)")
+    static final int RX_MSG_ORDER = 24;
+
+    @C("offsetof(struct fi_rx_attr, iov_limit)")
+    static final int RX_IOV_LIMIT = 56;
 
     @C("offsetof(struct fi_ep_attr, type)")
     static final int EP_ATTR_TYPE = 0;
@@ -172,6 +185,9 @@ final class Ofi {
 
     @C("offsetof(struct fi_ops_tagged, recv)")
     static final int TAGGED_RECV = 8;
+
+    @C("offsetof(struct fi_ops_tagged, recvv)")
+    static final int TAGGED_RECVV = 16;
 
     @C("offsetof(struct fi_ops_tagged, send)")
     static final int TAGGED_SEND = 32;

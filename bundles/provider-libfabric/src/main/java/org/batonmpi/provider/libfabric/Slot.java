@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  *  0  struct fi_context2
  * 64  the slot's number
+ * 72  the memory descriptors of a receive in three parts
  * </pre>
  */
 final class Slot {
@@ -29,12 +30,21 @@ final class Slot {
 
     Slot(Arena arena, int number, @Nullable Work work) {
         this.work = work;
-        context = arena.allocate(Ofi.CONTEXT_BYTES + Long.BYTES, Long.BYTES).address();
+        context = arena.allocate(Ofi.CONTEXT_BYTES + 4 * Long.BYTES, Long.BYTES).address();
         Native.setInteger(context + Ofi.CONTEXT_BYTES, number);
     }
 
     static int numberOf(long context) {
         return Native.integer(context + Ofi.CONTEXT_BYTES);
+    }
+
+    /** Returns the descriptors of a receive whose payload lies between two parts of the buffer. */
+    long describeParts() {
+        long descriptors = context + Ofi.CONTEXT_BYTES + Long.BYTES;
+        Native.setWord(descriptors, Domain.descriptor(bufferRegistration));
+        Native.setWord(descriptors + 8, Domain.descriptor(payloadRegistration));
+        Native.setWord(descriptors + 16, Domain.descriptor(bufferRegistration));
+        return descriptors;
     }
 
     void releasePayload() {

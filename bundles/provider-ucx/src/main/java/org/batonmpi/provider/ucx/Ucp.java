@@ -20,6 +20,8 @@ final class Ucp {
     static final int UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE = 2;
     static final int UCP_EP_PARAM_FIELD_ERR_HANDLER = 4;
     static final int UCP_ERR_HANDLING_MODE_PEER = 1;
+    static final int UCP_OP_ATTR_FIELD_DATATYPE = 8;
+    static final int UCP_DATATYPE_IOV = 2;
     static final int UCP_OP_ATTR_FIELD_FLAGS = 16;
     static final int UCP_OP_ATTR_FLAG_NO_IMM_CMPL = 65536;
     static final int UCP_EP_CLOSE_FLAG_FORCE = 1;
@@ -54,6 +56,9 @@ final class Ucp {
 
     @C("offsetof(ucp_request_param_t, flags)")
     static final int REQUEST_FLAGS = 4;
+
+    @C("offsetof(ucp_request_param_t, datatype)")
+    static final int REQUEST_DATATYPE = 24;
 
     @C("offsetof(ucp_am_handler_param_t, id)")
     static final int HANDLER_ID = 8;

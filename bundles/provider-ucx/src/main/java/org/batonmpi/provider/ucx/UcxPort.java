@@ -36,6 +36,7 @@ final class UcxPort implements Port {
     private final long eager;
     private final long plain;
     private final long deferred;
+    private final long parts;
     private final long forced;
     private final long info;
     private final List<Work> pending = new ArrayList<>();
@@ -56,6 +57,8 @@ final class UcxPort implements Port {
         plain = requestParams(0, 0);
         // 1.13 does not say how much a receive got if it completes at once.
         deferred = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL, 0);
+        parts = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL | Ucp.UCP_OP_ATTR_FIELD_DATATYPE, 0);
+        Native.setWord(parts + Ucp.REQUEST_DATATYPE, Ucp.UCP_DATATYPE_IOV);
         forced = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_EP_CLOSE_FLAG_FORCE);
         info = worker.struct();
         try {
@@ -174,6 +177,16 @@ final class UcxPort implements Port {
     @Override
     public Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException {
         return started(work, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, deferred));
+    }
+
+    @Override
+    public boolean takesLoans() {
+        return true;
+    }
+
+    @Override
+    public Outcome receiveParts(Work work, long vector, long tag, long ignoreBits) throws IOException {
+        return started(work, Native.call(ucx.tagReceive, worker.handle, vector, 3, tag, ~ignoreBits, parts));
     }
 
     private Outcome started(Work work, long request) throws IOException {

@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.util.stream.Stream;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.TestJob;
+import org.batonmpi.jobs.fabrics.Offloading;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -24,13 +25,18 @@ class ApiIT {
 
     @TestFactory
     Stream<DynamicContainer> receiveOffload() {
-        return Stream.of("portals4", "mxm", "llc").map(netmod -> {
-            TestJob job = TestJob.of(Scenarios.class, 2)
-                    .netmod(netmod)
-                    .option("--offload", "on", "--mxm-provider", "software", "--llc-provider", "software");
-            return DynamicContainer.dynamicContainer(
-                    netmod, run(job, MessageScenarios.class, MistakeScenarios.class, OffloadScenarios.class));
-        });
+        return Stream.of("portals4", "mxm", "llc").map(netmod -> offloading(netmod, Offloading.SOFTWARE));
+    }
+
+    @TestFactory
+    Stream<DynamicContainer> receiveOffloadOnNativeLibraries() {
+        return Stream.of("mxm", "llc").map(netmod -> offloading(netmod, Offloading.NATIVE));
+    }
+
+    private static DynamicContainer offloading(String netmod, Offloading providers) {
+        TestJob job = TestJob.of(Scenarios.class, 2).netmod(netmod).option(providers.options());
+        return DynamicContainer.dynamicContainer(
+                netmod, run(job, MessageScenarios.class, MistakeScenarios.class, OffloadScenarios.class));
     }
 
     private static Stream<DynamicTest> run(int ranks, Class<?>... classes) {

@@ -4,11 +4,11 @@ import static mpi.MPI.COMM_WORLD;
 import static org.batonmpi.jobs.api.Scenarios.assertFails;
 import static org.batonmpi.jobs.api.Scenarios.partner;
 import static org.batonmpi.jobs.api.Scenarios.rank;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.reflect.Method;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -27,8 +27,8 @@ public final class OffloadScenarios {
 
     public static void aLentReceiveCanBeCancelledOrTruncated() throws ReflectiveOperationException {
         COMM_WORLD.barrier(); // Nothing is lent until the pair is connected.
-        int[] unwanted = new int[2];
-        int[] in = new int[4];
+        IntBuffer unwanted = MPI.newIntBuffer(2);
+        IntBuffer in = MPI.newIntBuffer(4);
         long lent = counter("offload.lent");
         Request cancelled = COMM_WORLD.iRecv(unwanted, 2, MPI.INT, partner(), 1);
         Request truncated = COMM_WORLD.iRecv(in, 2, MPI.INT, MPI.ANY_SOURCE, 1);
@@ -38,17 +38,17 @@ public final class OffloadScenarios {
         COMM_WORLD.barrier();
         COMM_WORLD.sSend(new int[] {1, 2, 3}, 3, MPI.INT, partner(), 1);
         assertFails(MPI.ERR_TRUNCATE, truncated::waitFor);
-        assertArrayEquals(new int[] {1, 2, 0, 0}, in);
-        assertArrayEquals(new int[2], unwanted);
+        assertEquals(IntBuffer.wrap(new int[] {1, 2, 0, 0}), in);
+        assertEquals(IntBuffer.allocate(2), unwanted);
     }
 
     public static void aMessageToItselfTakesALentWildcard() throws ReflectiveOperationException {
-        int[] in = new int[1];
+        IntBuffer in = MPI.newIntBuffer(1);
         long withdrawn = counter("offload.withdrawn");
         Request receive = COMM_WORLD.iRecv(in, 1, MPI.INT, MPI.ANY_SOURCE, 2);
         COMM_WORLD.send(new int[] {5}, 1, MPI.INT, rank(), 2);
         assertEquals(rank(), receive.waitStatus().getSource());
-        assertEquals(5, in[0]);
+        assertEquals(5, in.get(0));
         assertTrue(counter("offload.withdrawn") > withdrawn);
     }
 
@@ -89,11 +89,12 @@ public final class OffloadScenarios {
     /** Posts receives with and without wildcards, runs a task, and then sends what they should get. */
     private static void exchange(long seed, Runnable meanwhile) {
         SplittableRandom random = new SplittableRandom(seed);
-        int[][] in = new int[12][ROOM];
+        IntBuffer[] in = new IntBuffer[12];
         int[][] out = new int[in.length][];
         Request[] receives = new Request[in.length];
         for (int i = 0; i < in.length; i++) {
             int count = random.nextInt(i > 0 && random.nextInt(4) == 0 ? ROOM : 100);
+            in[i] = i < in.length - 2 ? MPI.newIntBuffer(ROOM) : IntBuffer.allocate(ROOM);
             out[i] = random.ints(count).toArray();
             int source = random.nextBoolean() ? MPI.ANY_SOURCE : partner();
             receives[i] = COMM_WORLD.iRecv(in[i], ROOM, MPI.INT, source, random.nextBoolean() ? MPI.ANY_TAG : i % 2);
@@ -109,7 +110,7 @@ public final class OffloadScenarios {
             assertEquals(
                     List.of(partner(), i % 2, out[i].length),
                     List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT)));
-            assertArrayEquals(Arrays.copyOf(out[i], ROOM), in[i]);
+            assertEquals(IntBuffer.wrap(Arrays.copyOf(out[i], ROOM)), in[i]);
         }
     }
 

@@ -24,9 +24,12 @@ import org.batonmpi.cli.soak.MixedTraffic;
 import org.batonmpi.cli.soak.ThisRank;
 import org.batonmpi.harness.Distribution;
 import org.batonmpi.harness.TestJob;
+import org.batonmpi.jobs.fabrics.Offloading;
 import org.batonmpi.spi.device.Snapshot;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.osgi.framework.BundleException;
 
 /** Swaps between real processes. */
@@ -45,7 +48,19 @@ class SwapsIT {
 
     @Test
     void aThousandSwapsFromBothEndsLeaveEveryOperationIntact() {
-        System.out.print(job(Storm.class, 2).run().assertSuccess().out());
+        System.out.print(job(Storm.class, 2).args("1000").run().assertSuccess().out());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void swapsLeaveLentReceivesIntact(Offloading providers) {
+        String out = job(Storm.class, 2)
+                .args("200")
+                .option(providers.options())
+                .run()
+                .assertSuccess()
+                .out();
+        assertTrue(out.matches("(?s).* [1-9][0-9]* lent receives recalled.*"), out);
     }
 
     @Test
@@ -70,7 +85,6 @@ class SwapsIT {
     }
 
     static final class Storm {
-        private static final int SWAPS = 1000;
         private static final int RESTARTS = 10;
         private static final int CALLS_A_ROUND = 15;
         private static final int LARGEST_WORDS = 1 << 21;
@@ -83,14 +97,14 @@ class SwapsIT {
 
         public static void main(String[] args) {
             MPI.Init(args);
-            new Storm().run(Path.of(args[0]));
+            new Storm().run(Path.of(args[0]), Integer.parseInt(args[1]));
             MPI.Finalize();
         }
 
-        private void run(Path directory) {
+        private void run(Path directory, int swaps) {
             MixedTraffic traffic = new MixedTraffic(1, LARGEST_WORDS);
             long[] counts = new long[3];
-            while (counts[0] < 2 * SWAPS || counts[1] < RESTARTS || counts[2] == 0) {
+            while (counts[0] < 2L * swaps || counts[1] < RESTARTS || counts[2] == 0) {
                 traffic.round(this::swapFromBothEnds);
                 counts = new long[] {ThisRank.total(Snapshot.Route::swaps), ThisRank.counter("lmt.restarts"), superseded
                 };
@@ -103,8 +117,12 @@ class SwapsIT {
             assertEquals(Set.copyOf(NETMODS), used);
             if (world.getRank() == 0) {
                 System.out.printf(
-                        "%d swaps, %d transfers restarted, %d requests superseded, %d failovers%n",
-                        counts[0] / 2, counts[1], counts[2], ThisRank.total(Snapshot.Route::failovers));
+                        "%d swaps, %d transfers restarted, %d requests superseded, %d failovers, %d lent receives recalled%n",
+                        counts[0] / 2,
+                        counts[1],
+                        counts[2],
+                        ThisRank.total(Snapshot.Route::failovers),
+                        ThisRank.offloaded("recalled"));
             }
         }
 

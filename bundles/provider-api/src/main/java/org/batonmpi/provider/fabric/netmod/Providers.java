@@ -95,11 +95,7 @@ public record Providers(
         for (int i = 1; i < usable.size(); i++) {
             notes.add("where that does not reach: " + usable.get(i));
         }
-        List<String> all = new ArrayList<>(capabilities);
-        if (media.contains(Medium.LINKS)) {
-            all.add(usable.size() > 1 ? "receive offload on the software fabric" : "receive offload");
-        }
         return new NetModInfo(
-                !usable.isEmpty(), usable.isEmpty() ? "none" : usable.getFirst(), List.copyOf(all), List.copyOf(notes));
+                !usable.isEmpty(), usable.isEmpty() ? "none" : usable.getFirst(), capabilities, List.copyOf(notes));
     }
 }

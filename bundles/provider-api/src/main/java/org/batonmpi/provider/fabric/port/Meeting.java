@@ -52,19 +52,21 @@ final class Meeting {
 
     private void introduce(PortChannel channel) throws IOException {
         byte[] own = channel.address();
-        ByteBuffer theirs = exchange(ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES + own.length)
+        ByteBuffer theirs = exchange(ByteBuffer.allocate(2 * Integer.BYTES + Long.BYTES + 1 + own.length)
                 .putInt(channel.number)
                 .putInt(channel.firstSequence)
                 .putLong(channel.maxTaggedBytes())
+                .put((byte) (channel.offload() == null ? 0 : 1))
                 .put(own)
                 .array());
         int number = theirs.getInt();
         int sequence = theirs.getInt();
         long maxTaggedBytes = theirs.getLong();
+        boolean lends = theirs.get() != 0;
         byte[] address = new byte[theirs.remaining()];
         theirs.get(address);
         fabric.host.exclusively(() -> {
-            channel.aim(address, number, sequence, maxTaggedBytes);
+            channel.aim(address, number, sequence, maxTaggedBytes, lends);
             failure = channel.failure;
         });
         exchange(new byte[0]);

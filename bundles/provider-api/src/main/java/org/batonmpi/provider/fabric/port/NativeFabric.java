@@ -18,6 +18,7 @@ import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
+import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Remote;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class NativeFabric implements Fabric {
     final Selector selector;
     final ByteBuffer scratch = ByteBuffer.allocateDirect(64);
     final long linkTimeoutNs;
+    final boolean wantsOffload;
     long reordered;
     long resets;
 
@@ -42,6 +44,7 @@ public final class NativeFabric implements Fabric {
         this.host = host;
         this.opener = opener;
         linkTimeoutNs = host.settings().number(Setting.LINK_TIMEOUT);
+        wantsOffload = Offload.isWanted(host.settings(), false);
         selector = Selector.open();
     }
 

@@ -71,6 +71,15 @@ public interface Port {
     /** Posts a receive, which is never {@link Outcome#DONE} at once. */
     Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException;
 
+    /** Tells whether it has {@link #receiveParts}, and matches one peer's tagged sends in their order. */
+    boolean takesLoans();
+
+    /**
+     * Posts a receive into three {@code struct iovec}, which last until it completes. The second is the program's
+     * memory, and the others lie in {@link Work#buffer}.
+     */
+    Outcome receiveParts(Work work, long vector, long tag, long ignoreBits) throws IOException;
+
     /** Asks for a receive to be withdrawn. It completes one way or the other. */
     void cancel(Work work);
 

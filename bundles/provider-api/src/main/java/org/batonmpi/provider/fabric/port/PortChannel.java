@@ -9,6 +9,7 @@ import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.ChannelListener;
 import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.netmod.MatchBits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class PortChannel extends Resequencer implements Channel {
     private final Station station;
     private final Port port;
     private final boolean sameHost;
+    private final @Nullable LentReceives lent;
     private final ArrayDeque<MemorySegment> backlog = new ArrayDeque<>();
     private @Nullable ChannelListener listener;
     private @Nullable Doorbell doorbell;
@@ -43,6 +45,11 @@ final class PortChannel extends Resequencer implements Channel {
     private long sent;
     private long acknowledged = -1;
     private long acknowledgementOwed = -1;
+    private boolean peerLends;
+
+    /** No message may land until this many are acknowledged: the last of them began a message and could not land. */
+    private long barrier;
+
     private boolean answered;
     private boolean probing;
     private long probedNs;
@@ -61,6 +68,7 @@ final class PortChannel extends Resequencer implements Channel {
         this.sameHost = sameHost;
         this.firstSequence = firstSequence;
         port = station.port;
+        lent = station.strays != null && number < Tags.CHANNELS ? new LentReceives(station, this) : null;
         maxTaggedBytes = port.maxTaggedBytes();
     }
 
@@ -68,7 +76,8 @@ final class PortChannel extends Resequencer implements Channel {
         return port.address();
     }
 
-    void aim(byte[] address, int peerNumber, int sequence, long peerMaxTaggedBytes) {
+    void aim(byte[] address, int peerNumber, int sequence, long peerMaxTaggedBytes, boolean peerLends) {
+        this.peerLends = peerLends;
         maxTaggedBytes = port.movesPayloadsWith(address) ? Math.min(maxTaggedBytes, peerMaxTaggedBytes) : 0;
         this.peerNumber = peerNumber;
         this.sequence = sequence;
@@ -138,18 +147,26 @@ final class PortChannel extends Resequencer implements Channel {
 
     @Override
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
-        if (!transmit(Wire.DATA, header, envelope, data, offset, length)) {
+        boolean lands = peerLends
+                && acknowledged >= barrier
+                && length <= LentReceives.MAX_PAYLOAD
+                && MatchBits.isWhole(header, length);
+        if (!transmit(Wire.DATA, header, envelope, data, offset, length, lands)) {
             return false;
         }
         sent++;
+        if (peerLends && !lands && MatchBits.beginsMessage(header)) {
+            barrier = sent;
+            probe();
+        }
         return true;
     }
 
     private boolean signal(int kind, long count) {
-        return transmit(kind, count, 0, Data.EMPTY, 0, 0);
+        return transmit(kind, count, 0, Data.EMPTY, 0, 0, false);
     }
 
-    private boolean transmit(int kind, long header, long envelope, Data data, long offset, int length) {
+    private boolean transmit(int kind, long header, long envelope, Data data, long offset, int length, boolean lands) {
         if (failure != null || messagesPending == MOST_MESSAGES_PENDING) {
             return false;
         }
@@ -163,7 +180,10 @@ final class PortChannel extends Resequencer implements Channel {
             data.copyTo(offset, buffer, Wire.PAYLOAD, length);
         }
         try {
-            Port.Outcome outcome = port.send(peer, work, Wire.PAYLOAD + length);
+            int bytes = Wire.PAYLOAD + length;
+            Port.Outcome outcome = lands
+                    ? port.sendTagged(peer, work, buffer.address(), bytes, Tags.ofMessage(peerNumber, header, envelope))
+                    : port.send(peer, work, bytes);
             if (outcome == Port.Outcome.REFUSED) {
                 return false;
             }
@@ -203,12 +223,16 @@ final class PortChannel extends Resequencer implements Channel {
         return post(true, (long) number << TAG_BITS | tag, ignoreBits, data, offset, length, context);
     }
 
-    private boolean post(boolean receives, long tag, long ignore, Data data, long offset, long length, long context) {
+    static long addressOf(Data data, long offset, long length) {
         MemorySegment memory = data.segment();
         if (memory == null || !data.isStable()) {
             throw new IllegalArgumentException("a native library is given only memory that cannot be freed");
         }
-        long address = memory.address() + Objects.checkFromIndexSize(offset, length, memory.byteSize());
+        return memory.address() + Objects.checkFromIndexSize(offset, length, memory.byteSize());
+    }
+
+    private boolean post(boolean receives, long tag, long ignore, Data data, long offset, long length, long context) {
+        long address = addressOf(data, offset, length);
         if (failure != null) {
             return false;
         }
@@ -237,6 +261,23 @@ final class PortChannel extends Resequencer implements Channel {
     }
 
     @Override
+    public @Nullable LentReceives offload() {
+        return lent;
+    }
+
+    /** Tells whether a message that a receive with this tag would accept may be waiting here for the listener. */
+    boolean mayHold(long tag, long ignoreBits) {
+        for (MemorySegment message : backlog) {
+            long bits =
+                    Tags.ofMessage(number, message.get(Wire.LONG, Wire.HEADER), message.get(Wire.LONG, Wire.ENVELOPE));
+            if (Wire.kind(message, 0) == Wire.DATA && ((bits ^ tag) & ~ignoreBits) == 0) {
+                return true;
+            }
+        }
+        return hasEarly();
+    }
+
+    @Override
     public boolean isFlushed() {
         if (acknowledged == sent) {
             return true;
@@ -254,12 +295,15 @@ final class PortChannel extends Resequencer implements Channel {
 
     @Override
     void onNext(MemorySegment memory, long offset, int bytes) {
-        int kind = memory.get(Wire.INT, offset + Wire.ROUTE) >>> Wire.KIND_SHIFT;
-        if (kind != Wire.DATA) {
+        int kind = Wire.kind(memory, offset);
+        if (kind != Wire.DATA && kind != Wire.LANDED) {
             onSignal(kind, memory.get(Wire.LONG, offset + Wire.HEADER));
         } else if (listener != null && station.delivering && backlog.isEmpty()) {
             deliver(listener, memory, offset, bytes);
-        } else if (!closed) {
+        } else if (lent == null ? !closed : failure == null) {
+            if (lent != null && kind == Wire.LANDED) {
+                lent.onInOrder(memory.get(Wire.INT, offset + Wire.LOAN));
+            }
             backlog.addLast(Wire.keep(memory, offset, bytes));
             station.unsettled = true;
         }
@@ -280,11 +324,20 @@ final class PortChannel extends Resequencer implements Channel {
     private static void deliver(ChannelListener to, MemorySegment memory, long offset, int bytes) {
         long header = memory.get(Wire.LONG, offset + Wire.HEADER);
         long envelope = memory.get(Wire.LONG, offset + Wire.ENVELOPE);
-        to.onMessage(header, envelope, memory, offset + Wire.PAYLOAD, bytes - Wire.PAYLOAD);
+        if (Wire.kind(memory, offset) == Wire.DATA) {
+            to.onMessage(header, envelope, memory, offset + Wire.PAYLOAD, bytes - Wire.PAYLOAD);
+        } else {
+            int length = memory.get(Wire.INT, offset + Wire.LANDED_BYTES);
+            to.onMatched(memory.get(Wire.INT, offset + Wire.LOAN), header, envelope, length);
+        }
     }
 
     private void answer() {
-        if (acknowledgementOwed >= 0 && hasPeer && signal(Wire.ACK, acknowledgementOwed)) {
+        // With lent receives, an ACK also says that the listener has had the messages.
+        if (acknowledgementOwed >= 0
+                && hasPeer
+                && (lent == null || backlog.isEmpty())
+                && signal(Wire.ACK, acknowledgementOwed)) {
             acknowledgementOwed = -1;
             answered = true;
         }
@@ -293,16 +346,14 @@ final class PortChannel extends Resequencer implements Channel {
 
     /** Does what had to wait for a poll, and returns how much. */
     int settle() {
-        answer();
         ChannelListener to = listener;
-        if (to == null) {
-            return 0;
-        }
-        int count = backlog.size();
-        for (MemorySegment message = backlog.poll(); message != null; message = backlog.poll()) {
+        int count = 0;
+        for (; to != null && !backlog.isEmpty(); count++) {
+            MemorySegment message = backlog.remove();
             deliver(to, message, 0, (int) message.byteSize());
         }
-        if (failure != null) {
+        answer();
+        if (to != null && failure != null) {
             listener = null;
             Objects.requireNonNull(doorbell).stopListening();
             to.onBroken(failure);
@@ -352,7 +403,7 @@ final class PortChannel extends Resequencer implements Channel {
         }
     }
 
-    private void fail(IOException cause) {
+    void fail(IOException cause) {
         fail(NativeFabric.reason(cause));
     }
 

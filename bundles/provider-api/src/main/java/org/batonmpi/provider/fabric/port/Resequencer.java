@@ -19,6 +19,10 @@ abstract class Resequencer {
     /** Takes the messages in order. */
     abstract void onNext(MemorySegment memory, long offset, int bytes);
 
+    final boolean hasEarly() {
+        return !early.isEmpty();
+    }
+
     /** Takes a message as it arrives, and tells whether it was in its turn. */
     final boolean offer(MemorySegment memory, long offset, int bytes) {
         int sequence = memory.get(Wire.INT, offset + Wire.SEQUENCE);

@@ -23,6 +23,9 @@ final class Station implements Port.Events {
     final NativeFabric fabric;
     final Port port;
 
+    /** Present if its channels offer receive offload. */
+    final @Nullable Strays strays;
+
     /** Whether listeners may be called now. */
     boolean delivering;
 
@@ -47,6 +50,7 @@ final class Station implements Port.Events {
         this.fabric = fabric;
         port = opener.open(this);
         arena = Arena.ofShared();
+        strays = fabric.wantsOffload && port.takesLoans() ? new Strays(this) : null;
     }
 
     boolean takesChannels() {
@@ -115,7 +119,8 @@ final class Station implements Port.Events {
 
     int poll() {
         events = 0;
-        delivering = true;
+        // A listener may withdraw a lent receive, which needs progress, and so cannot be called from inside it.
+        delivering = strays == null;
         try {
             progress();
         } finally {
@@ -146,8 +151,17 @@ final class Station implements Port.Events {
 
     /** Makes progress. Outside a poll, what arrives is kept for the next. */
     void progress() {
-        if (!closed) {
+        if (closed) {
+            return;
+        }
+        if (strays == null) {
             port.progress();
+            return;
+        }
+        try {
+            strays.collect();
+        } catch (IOException e) {
+            failAll("failed: " + NativeFabric.reason(e));
         }
     }
 
@@ -175,7 +189,7 @@ final class Station implements Port.Events {
     }
 
     /** Closes the port under all its channels, which is the one fence that every library has. */
-    private void reset() {
+    void reset() {
         closed = true;
         retired = true;
         port.close();
@@ -183,9 +197,13 @@ final class Station implements Port.Events {
         for (Work work : works) {
             work.data = null;
         }
+        failAll("was reset to stop a transfer on another connection");
+    }
+
+    void failAll(String whatHappened) {
         for (PortChannel channel : channels) {
             if (channel != null) {
-                channel.fail(port.description() + " was reset to stop a transfer on another connection");
+                channel.fail(port.description() + " " + whatHappened);
             }
         }
     }
@@ -234,8 +252,15 @@ final class Station implements Port.Events {
 
     @Override
     public void onCompletion(Work work, Status status, long bytes) {
+        if (strays != null && strays.tryTake(work, status, bytes)) {
+            return;
+        }
         PortChannel channel = Objects.requireNonNull(work.channel);
-        if (work.data == null) {
+        if (work.lent) {
+            channel.payloads--;
+            Objects.requireNonNull(channel.offload()).onCompletion(work, status, bytes);
+            recycle(work);
+        } else if (work.data == null) {
             events++;
             recycle(work);
             channel.onMessageLeft(status);
@@ -261,6 +286,7 @@ final class Station implements Port.Events {
         work.channel = null;
         work.data = null;
         work.receives = false;
+        work.lent = false;
         idle.addLast(work);
     }
 }

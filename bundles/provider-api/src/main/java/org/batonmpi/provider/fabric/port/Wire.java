@@ -12,17 +12,19 @@ import java.nio.ByteOrder;
  *  4  sequence number, from a start that the receiver chose
  *  8  header word; in PROBE and ACK, a count of DATA messages
  * 16  envelope word
- * 24  payload
+ * 24  payload; in LANDED, the loan (4) and the length of the payload (4)
  * </pre>
  */
 final class Wire {
-    static final byte VERSION = 1;
+    static final byte VERSION = 2;
 
     static final int ROUTE = 0;
     static final int SEQUENCE = 4;
     static final int HEADER = 8;
     static final int ENVELOPE = 16;
     static final int PAYLOAD = 24;
+    static final int LOAN = 24;
+    static final int LANDED_BYTES = 28;
 
     static final int KIND_SHIFT = 24;
     static final int CHANNEL_MASK = (1 << KIND_SHIFT) - 1;
@@ -39,10 +41,17 @@ final class Wire {
     /** Asks for the doorbell to be rung with the next message. */
     static final int NAP = 3;
 
+    /** Stands for a DATA message whose payload is in a lent receive. It never travels. */
+    static final int LANDED = 4;
+
     static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
     private Wire() {}
+
+    static int kind(MemorySegment memory, long offset) {
+        return memory.get(INT, offset + ROUTE) >>> KIND_SHIFT;
+    }
 
     /** Copies a message out of the library's memory. */
     static MemorySegment keep(MemorySegment memory, long offset, int bytes) {

@@ -13,6 +13,9 @@ public final class Work {
     /** Whether it is a tagged receive. */
     public boolean receives;
 
+    /** Whether it is a receive that the core has lent. */
+    boolean lent;
+
     MemorySegment buffer = MemorySegment.NULL;
 
     /** Whose it is, while the library has it or its end awaits reporting. */
