@@ -54,7 +54,7 @@ final class Waiting {
     Waiting(Engine engine, boolean crowded) {
         this.engine = engine;
         this.crowded = crowded;
-        yielder = new Yielder(engine.surroundings);
+        yielder = new Yielder(engine.surroundings, crowded);
     }
 
     boolean hasParked() {

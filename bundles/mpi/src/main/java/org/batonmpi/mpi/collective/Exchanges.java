@@ -13,26 +13,28 @@ final class Exchanges {
 
     private static final int RELAY_FROM_RANKS = 5;
 
+    /** A word travels in a barrier, so that an empty message can tell of a failure. */
+    static final int TOKEN_BYTES = Long.BYTES;
+
     private Exchanges() {}
 
     static void barrier(Steps steps, Team team) {
         Channel local = team.local;
         int size = local.size();
-        // A byte travels, so that an empty message can tell of a failure.
-        Data token = steps.scratch(Steps.Slot.INCOMING, 2);
+        Data token = steps.scratch(Steps.Slot.INCOMING, 2 * TOKEN_BYTES);
         if (team.isInter() || (size > 2 && team.isOnOneHost())) {
             Trees.arrive(steps, team, token);
             if (team.isInter()) {
-                swapAtLeaders(steps, team, token, 0, token, 1, 1);
+                swapAtLeaders(steps, team, token, 0, token, TOKEN_BYTES, TOKEN_BYTES);
             }
-            Trees.broadcast(steps, team, 0, token, 0, 1);
+            Trees.broadcast(steps, team, 0, token, 0, TOKEN_BYTES);
             return;
         }
         for (int distance = 1; distance < size; distance *= 2) {
             int to = local.rank() + distance;
             int from = local.rank() - distance;
-            steps.send(local, to < size ? to : to - size, token, 0, 1);
-            steps.receive(local, from >= 0 ? from : from + size, token, 1, 1);
+            steps.send(local, to < size ? to : to - size, token, 0, TOKEN_BYTES);
+            steps.receive(local, from >= 0 ? from : from + size, token, TOKEN_BYTES, TOKEN_BYTES);
             steps.await();
         }
     }

@@ -120,12 +120,12 @@ final class Trees {
         for (int span = 1; span < channel.size(); span *= radix) {
             int first = rank & -(span * radix);
             if (first != rank) {
-                steps.send(channel, first, token, 0, 1);
+                steps.send(channel, first, token, 0, Exchanges.TOKEN_BYTES);
                 steps.await();
                 return;
             }
             for (int child = first + span; child < Math.min(channel.size(), first + span * radix); child += span) {
-                steps.receive(channel, child, token, 0, 1);
+                steps.receive(channel, child, token, 0, Exchanges.TOKEN_BYTES);
             }
             steps.await();
         }

@@ -1,5 +1,6 @@
 package org.batonmpi.cli.bench.rank;
 
+import mpi.MPI;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -11,7 +12,7 @@ final class Sampler {
     private static final double SLICE_NS = 15e6;
     private static final double SETTLED_NS = 1e6;
 
-    /** How many times the warm-up a case may spend on compiling. */
+    /** How many times the warm-up two ranks may spend on compiling a case. */
     private static final int COMPILE_LIMIT = 80;
 
     private final double warmNs;
@@ -40,7 +41,7 @@ final class Sampler {
     /** Runs slices until the last {@code warmNs} of them gave no compiler work. Returns the steps that fill a batch. */
     long warmUp(Task task, Kernel kernel) {
         kernel.fill(task);
-        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs);
+        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * MPI.COMM_WORLD.getSize() / 2);
         long compiledNs = optimiser.rest(deadlineNs);
         long steps = 1;
         for (double settled = 0; settled < warmNs; ) {
