@@ -15,7 +15,9 @@ public final class RankJvm {
             // Felix and FFM would each warn on stderr.
             "--sun-misc-unsafe-memory-access=allow",
             // A killed JVM would leave its file of counters behind.
-            "-XX:+PerfDisableSharedMem");
+            "-XX:+PerfDisableSharedMem",
+            // Otherwise compiling the code that only starts Felix takes a quarter of a rank's start.
+            "-XX:CompileThresholdScaling=5");
 
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
