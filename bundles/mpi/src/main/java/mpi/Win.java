@@ -546,9 +546,7 @@ public final class Win implements Freeable {
     public void fetchAndOp(Object origin, Object result, Datatype dataType, int targetRank, long targetDisp, Op op)
             throws MPIException {
         try {
-            Reduction reduction = Op.use(op, dataType);
-            Type type = reduction.type();
-            window().accumulate(origin, 1, type, result, 1, type, targetRank, targetDisp, 1, reduction, null);
+            window().fetchAndOp(origin, result, targetRank, targetDisp, Op.use(op, dataType));
         } catch (RuntimeException e) {
             throw raise(e);
         }

@@ -9,9 +9,6 @@ final class RingReader {
     /** The most packets in a poll, and the most between two reports of the position. A power of two. */
     static final int BATCH = 64;
 
-    private static final int PEEK_SLOTS = 16;
-    private static final int PEEK_AFTER = 3;
-
     private final ByteBuffer ownWords;
     private final ByteBuffer otherWords;
     private final MemorySegment other;
@@ -23,11 +20,6 @@ final class RingReader {
     private long bulkPosition;
     private long bulkReported;
     private boolean stopped;
-    /** The packets found since the ring was last seen empty. */
-    private int streak;
-
-    @SuppressWarnings("unused") // Keeps the compiler from dropping the loads.
-    private long peeked;
 
     /** Makes a reader that calls {@code onRoom} whenever it has told the writer of more room. */
     RingReader(RingLayout layout, MemorySegment own, MemorySegment other, Runnable onRoom) {
@@ -49,11 +41,7 @@ final class RingReader {
             int slot = RingLayout.slotAt(position, slotMask);
             long word = RingLayout.acquire(ring, slot);
             if ((int) (word >>> 32) != (int) next) {
-                streak = 0;
                 break;
-            }
-            if ((++streak & (PEEK_SLOTS - 1)) == PEEK_AFTER) {
-                peekAhead();
             }
             int length = (int) word;
             long payload = (long) slot + RingLayout.PAYLOAD;
@@ -77,15 +65,6 @@ final class RingReader {
             }
         }
         return count;
-    }
-
-    /** In a burst, fetches the next slots' cache lines all at once rather than one after another. */
-    private void peekAhead() {
-        long sum = 0;
-        for (int ahead = 1; ahead <= PEEK_SLOTS; ahead++) {
-            sum += otherWords.getLong(RingLayout.slotAt(position + ahead, slotMask));
-        }
-        peeked = sum;
     }
 
     boolean hasPacket() {

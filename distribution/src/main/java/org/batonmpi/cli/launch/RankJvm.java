@@ -1,5 +1,6 @@
 package org.batonmpi.cli.launch;
 
+import java.nio.file.Files;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,13 +17,20 @@ public final class RankJvm {
             "--sun-misc-unsafe-memory-access=allow",
             // A killed JVM would leave its file of counters behind.
             "-XX:+PerfDisableSharedMem",
-            // Otherwise compiling the code that only starts Felix takes a quarter of a rank's start.
-            "-XX:CompileThresholdScaling=5");
+            // Compiling what only the start of Felix makes warm would slow that start, and then the first messages.
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=CompileThresholdScaling,org.apache.felix.*::*,50.0",
+            "-XX:CompileCommand=CompileThresholdScaling,java.util.*::*,10.0",
+            "-XX:CompileCommand=CompileThresholdScaling,java.lang.String*::*,10.0",
+            // The JDK's own loop for segments below 64 bytes is slower than its native copy, and bloats every caller.
+            "-Djava.lang.foreign.native.threshold.power.copy=0");
 
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
     /** Its write barrier is a fraction of G1's, and it has no concurrent threads to compete with a spinning rank. */
     private static final String COLLECTOR = "-XX:+UseParallelGC";
+
+    private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
 
     /** Options that do something besides configuring a JVM, so that trying them out would do it twice. */
     private static final List<String> ACTIVE_OPTIONS =
@@ -113,7 +121,20 @@ public final class RankJvm {
         if (!choseCollector) {
             flags.add(COLLECTOR);
         }
+        if (hasHugePagesOnRequest()) {
+            // Otherwise every 4 KiB of fresh heap, or fifty messages' Status, costs a page fault.
+            flags.add("-XX:+UseTransparentHugePages");
+        }
         return flags;
+    }
+
+    /** Where the kernel has none, the JVM warns of the request. */
+    private static boolean hasHugePagesOnRequest() {
+        try {
+            return Files.readString(HUGE_PAGES).contains("[madvise]");
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     static boolean startsWithAny(String option, List<String> prefixes) {

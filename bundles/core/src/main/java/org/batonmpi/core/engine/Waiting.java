@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Waiting {
     /** About ten microseconds of polls. */
-    private static final int SPIN_POLLS = 2000;
+    private static final int SPIN_POLLS = 500;
+
+    /** A round trip's worth: two threads that answer each other then keep their cores, although others wait too. */
+    private static final int SHARED_SPIN_POLLS = 150;
 
     private static final long YIELD_NS = 5_000_000;
     /** Longer than a parked peer takes to answer, or two ranks that had once parked would go on waking each other. */
@@ -65,7 +68,7 @@ final class Waiting {
     void awaitLocked(Operation operation) {
         try {
             if (Operations.isPending(operation)) {
-                spin(operation);
+                spin(operation, patience(SHARED_SPIN_POLLS));
             } else if (engine.held) {
                 engine.poll();
             }
@@ -126,13 +129,20 @@ final class Waiting {
         }
     }
 
+    /** Returns how many idle polls a spin may take, given how many it may if other threads are waiting. */
+    private int patience(int amongOthers) {
+        if (crowded) {
+            return 1;
+        }
+        return yielding.getOpaque() != 0 ? amongOthers : yielder.isTakingTurns() ? 1 : SPIN_POLLS;
+    }
+
     /**
      * Polls until the operation ends (any, if null), somebody else needs the lock, or nothing has happened for a while.
      * Tells whether anything happened.
      */
-    private boolean spin(@Nullable Operation operation) {
-        int patience = crowded || yielder.isTakingTurns() || yielding.getOpaque() != 0 ? 1 : SPIN_POLLS;
-        int completed = engine.completions.count;
+    private boolean spin(@Nullable Operation operation, int patience) {
+                int completed = engine.completions.count;
         boolean worked = false;
         for (int idle = 0; idle < patience; idle++) {
             if (engine.poll()) {
@@ -145,6 +155,7 @@ final class Waiting {
             if (engine.lock.isContended() || engine.completions.areDue()) {
                 break;
             }
+            Thread.onSpinWait();
         }
         return worked;
     }
@@ -163,7 +174,7 @@ final class Waiting {
                         return;
                     }
                     scanned = engine.completions.count;
-                    worked = spin(one);
+                    worked = spin(one, patience(1));
                 } finally {
                     engine.lock.unlock();
                 }

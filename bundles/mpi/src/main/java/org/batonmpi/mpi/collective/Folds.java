@@ -199,13 +199,13 @@ final class Folds {
         }
     }
 
-    /** Computes the reduction of this rank's operand and those before it, in as many rounds as the size has bits. */
-    static void scan(Steps steps, Channel channel, Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
+    /** Has each of the first {@code size} ranks reduce its operand and those before it, in a round for each bit. */
+    static void scan(Steps steps, Channel channel, int size, Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
         int rank = channel.rank();
         Data own = in;
         long ownAt = inAt;
-        for (int distance = 1; distance < channel.size(); distance *= 2) {
-            if (rank + distance < channel.size()) {
+        for (int distance = 1; distance < size; distance *= 2) {
+            if (rank + distance < size) {
                 steps.send(channel, rank + distance, own, ownAt, bytes);
             }
             if (rank >= distance) {

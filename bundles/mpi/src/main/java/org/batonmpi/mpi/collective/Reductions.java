@@ -164,12 +164,12 @@ public final class Reductions {
         long outAt = Buffers.position(out, recvOffset, type);
         long bytes = count * type.size();
         if (inclusive) {
-            Folds.scan(steps, channel, op, in, inAt, out, outAt, bytes);
+            Folds.scan(steps, channel, channel.size(), op, in, inAt, out, outAt, bytes);
             return steps.end();
         }
-        Data partial = steps.scratch(Steps.Slot.PARTIAL, bytes);
-        Folds.scan(steps, channel, op, in, inAt, partial, 0, bytes);
         if (rank + 1 < channel.size()) {
+            Data partial = steps.scratch(Steps.Slot.PARTIAL, bytes);
+            Folds.scan(steps, channel, channel.size() - 1, op, in, inAt, partial, 0, bytes);
             steps.send(channel, rank + 1, partial, 0, bytes);
         }
         if (rank > 0) {

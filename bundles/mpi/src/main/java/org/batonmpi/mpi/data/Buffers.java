@@ -186,24 +186,6 @@ public final class Buffers {
         return ofFresh(ByteBuffer.allocateDirect(bytes), 0, Type.BYTE);
     }
 
-    /** Adds an int or a long to another, and returns false if that cannot be done so simply. */
-    public static boolean tryAdd(Data amount, long amountAt, Data counter, long at, int bytes) {
-        if (!(amount instanceof Memory x
-                && counter instanceof Memory y
-                && x.words.has(bytes, amountAt, 0)
-                && y.words.has(bytes, at, 0)
-                && !x.closeable
-                && !y.closeable)) {
-            return false;
-        }
-        if (bytes == Long.BYTES) {
-            y.words.putLong(at, y.words.getLong(at) + x.words.getLong(amountAt));
-        } else {
-            y.words.putInt(at, y.words.getInt(at) + x.words.getInt(amountAt));
-        }
-        return true;
-    }
-
     /** Copies as a message would. */
     public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
         if (!(bytes > 0

@@ -44,7 +44,7 @@ sealed class Memory extends Data {
         super(segment, stable, stable ? SharedBuffers.regionOf(segment) : null);
         this.buffer = buffer;
         this.bytes = segment.byteSize();
-        this.words = Words.of(segment);
+        this.words = buffer instanceof ByteBuffer nio && nio.isDirect() ? Words.of(nio) : Words.of(segment);
         this.kind = kind;
         this.readOnly = segment.isReadOnly();
         this.closeable = closeable;

@@ -29,6 +29,11 @@ final class Words {
         this.width = width;
     }
 
+    /** Wraps a direct buffer's own view, which unlike a segment's has no arena to check unless the buffer has one. */
+    static Words of(ByteBuffer direct) {
+        return new Words(direct.duplicate().clear().order(ByteOrder.nativeOrder()), 0, 0);
+    }
+
     static Words of(MemorySegment segment) {
         Object array = segment.heapBase().orElse(null);
         if (array instanceof double[] || array instanceof long[]) {

@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.rma;
 
+import org.batonmpi.mpi.data.Counters;
 import java.lang.invoke.VarHandle;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
@@ -63,6 +64,28 @@ final class MappedTarget extends Target {
             control.leave();
         }
         complete(request);
+    }
+
+    /** Fetches a counter and adds to it. Returns false, having done nothing, unless all is plainly in order. */
+    boolean tryFetchAndAdd(@Nullable Object origin, @Nullable Object result, Type type, long disp) {
+        int width = (int) type.size();
+        long place = disp * unit;
+        Data amount = Counters.tryOpen(origin, type);
+        Data fetched = Counters.tryOpen(result, type);
+        if (amount == null
+                || fetched == null
+                || (disp | unit) >>> 31 != 0
+                || place + width > bytes
+                || !Counters.isReachable(memory, start + place, width)) {
+            return false;
+        }
+        control.enter();
+        try {
+            Counters.add(amount, 0, memory, start + place, fetched, width);
+        } finally {
+            control.leave();
+        }
+        return true;
     }
 
     @Override

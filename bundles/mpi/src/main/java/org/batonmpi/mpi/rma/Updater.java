@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.rma;
 
+import org.batonmpi.mpi.data.Counters;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.batonmpi.mpi.data.Buffers;
@@ -33,18 +34,19 @@ final class Updater {
         }
         if (builtin == Builtin.REPLACE) {
             Buffers.copy(operand, operandAt, target, at, bytes);
-        } else if (builtin != Builtin.NO_OP && !tryAdd(op, operand, operandAt, target, at, bytes)) {
+        } else if (counts(op, bytes)
+                && Counters.isReachable(operand, operandAt, (int) bytes)
+                && Counters.isReachable(target, at, (int) bytes)) {
+            Counters.add(operand, operandAt, target, at, null, (int) bytes);
+        } else if (builtin != Builtin.NO_OP) {
             op.combine(target, at, operand, operandAt, target, at, bytes, lanes);
         }
     }
 
-    /** Serves counters, the commonest use, without copies. */
-    private static boolean tryAdd(Reduction op, Data operand, long operandAt, Data target, long at, long bytes) {
+    /** Tells whether an update adds one int or long. */
+    static boolean counts(Reduction op, long bytes) {
         Type type = op.type();
-        return op.builtin() == Builtin.SUM
-                && (type == Type.LONG || type == Type.INT)
-                && bytes == type.size()
-                && Buffers.tryAdd(operand, operandAt, target, at, (int) bytes);
+        return op.builtin() == Builtin.SUM && (type == Type.LONG || type == Type.INT) && bytes == type.size();
     }
 
     /** Copies up to eight bytes of the target to the result, and replaces them if they are the expected ones. */

@@ -164,6 +164,16 @@ public final class Window {
         finish(target, fetched, bytes);
     }
 
+    public void fetchAndOp(@Nullable Object origin, @Nullable Object result, int rank, long disp, Reduction op) {
+        Type type = op.type();
+        if (!(rank != PROC_NULL
+                && Updater.counts(op, type.size())
+                && epochs.open(rank) instanceof MappedTarget mapped
+                && mapped.tryFetchAndAdd(origin, result, type, disp))) {
+            accumulate(origin, 1, type, result, 1, type, rank, disp, 1, op, null);
+        }
+    }
+
     public void compareAndSwap(Object origin, Object compare, Object result, Type type, int rank, long disp) {
         if (!Wire.TYPES.contains(type) || type.shape() != Type.Shape.PLAIN) {
             throw new MPIException(ErrorClass.TYPE, "compareAndSwap takes one basic element, not " + type);

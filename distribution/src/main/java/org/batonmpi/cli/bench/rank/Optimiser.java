@@ -1,5 +1,6 @@
 package org.batonmpi.cli.bench.rank;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -9,17 +10,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** Watches the threads of the JVM's optimising compiler, through {@code /proc}. */
+/** Watches, through {@code /proc}, the JVM's optimising compiler and the thread that starts Baton's shell. */
 final class Optimiser {
     private static final long REST_NS = 2_000_000;
 
     private final List<Path> threads = new ArrayList<>();
+
+    private @Nullable Path toolStarter;
 
     Optimiser() throws IOException {
         try (DirectoryStream<Path> tasks = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
             for (Path task : tasks) {
                 if (read(task, "comm").startsWith("C2 Compiler")) {
                     threads.add(task);
+                } else if (read(task, "comm").startsWith("baton-tools")) {
+                    toolStarter = task;
                 }
             }
         }
@@ -27,6 +32,9 @@ final class Optimiser {
 
     /** Sleeps while the compiler has work, so that it gets a core. Returns the processor time that it has had. */
     long rest(long deadlineNs) {
+        while (toolStarter != null && Files.exists(toolStarter)) {
+            LockSupport.parkNanos(REST_NS);
+        }
         long usedNs = 0;
         for (Path thread : threads) {
             while (read(thread, "stat").contains(") R ") && System.nanoTime() < deadlineNs) {
