@@ -21,8 +21,10 @@ final class Waiting {
     private static final int SHARED_SPIN_POLLS = 150;
 
     private static final long YIELD_NS = 5_000_000;
-    /** Longer than a parked peer takes to answer, or two ranks that had once parked would go on waking each other. */
-    private static final long WAKE_NS = 300_000;
+    /** A yield that takes between these times has let another thread have a short turn. */
+    private static final long SWITCH_NS = 2_000;
+
+    private static final long TURN_NS = 700_000;
 
     private static final int MAX_YIELDING = 4;
     private static final int IDLE_CALLS_BEFORE_YIELD = 200;
@@ -45,7 +47,6 @@ final class Waiting {
 
     private final Engine engine;
     private final boolean crowded;
-    private final Yielder yielder;
     private final AtomicInteger yielding = new AtomicInteger();
     /** A queue, under one key. */
     final KeyIndex<Parked> parked = new KeyIndex<>();
@@ -53,11 +54,12 @@ final class Waiting {
     private final Pool<Parked> pool = new Pool<>(64);
     private volatile boolean anyParked;
     private int idleCalls;
+    /** Whether the last yield gave a short turn. It may have been the peer's, on this core, so spinning is futile. */
+    private boolean takingTurns;
 
     Waiting(Engine engine, boolean crowded) {
         this.engine = engine;
         this.crowded = crowded;
-        yielder = new Yielder(engine.surroundings, crowded);
     }
 
     boolean hasParked() {
@@ -134,7 +136,7 @@ final class Waiting {
         if (crowded) {
             return 1;
         }
-        return yielding.getOpaque() != 0 ? amongOthers : yielder.isTakingTurns() ? 1 : SPIN_POLLS;
+        return yielding.getOpaque() != 0 ? amongOthers : takingTurns ? 1 : SPIN_POLLS;
     }
 
     /**
@@ -208,8 +210,15 @@ final class Waiting {
     /** Lets a moment pass between two polls, or returns false if it is time to park. */
     private boolean tryPause(long idleSinceNs) {
         long nowNs = engine.surroundings.nowNs();
-        long idleNs = nowNs - idleSinceNs;
-        return idleNs < YIELD_NS && (yielder.tryYield(nowNs) || (idleNs < WAKE_NS && !crowded && yielding.get() == 1));
+        if (nowNs - idleSinceNs >= YIELD_NS) {
+            return false;
+        }
+        Thread.yield();
+        if (!crowded) {
+            long tookNs = engine.surroundings.nowNs() - nowNs;
+            takingTurns = tookNs > SWITCH_NS && tookNs < TURN_NS;
+        }
+        return true;
     }
 
     private static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
