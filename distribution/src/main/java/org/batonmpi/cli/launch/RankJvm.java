@@ -1,9 +1,9 @@
 package org.batonmpi.cli.launch;
 
-import java.nio.file.Files;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -144,7 +144,7 @@ final class Waiting {
      * Tells whether anything happened.
      */
     private boolean spin(@Nullable Operation operation, int patience) {
-                int completed = engine.completions.count;
+        int completed = engine.completions.count;
         boolean worked = false;
         for (int idle = 0; idle < patience; idle++) {
             if (engine.poll()) {

@@ -200,7 +200,16 @@ final class Folds {
     }
 
     /** Has each of the first {@code size} ranks reduce its operand and those before it, in a round for each bit. */
-    static void scan(Steps steps, Channel channel, int size, Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
+    static void scan(
+            Steps steps,
+            Channel channel,
+            int size,
+            Reduction op,
+            Data in,
+            long inAt,
+            Data out,
+            long outAt,
+            long bytes) {
         int rank = channel.rank();
         Data own = in;
         long ownAt = inAt;

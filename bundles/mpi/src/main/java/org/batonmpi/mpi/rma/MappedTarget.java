@@ -1,9 +1,9 @@
 package org.batonmpi.mpi.rma;
 
-import org.batonmpi.mpi.data.Counters;
 import java.lang.invoke.VarHandle;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Counters;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;

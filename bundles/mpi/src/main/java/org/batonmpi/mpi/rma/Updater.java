@@ -1,9 +1,9 @@
 package org.batonmpi.mpi.rma;
 
-import org.batonmpi.mpi.data.Counters;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.Counters;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.op.Builtin;
 import org.batonmpi.mpi.op.Lanes;

@@ -1,6 +1,5 @@
 package org.batonmpi.cli.bench.rank;
 
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Watches, through {@code /proc}, the JVM's optimising compiler and the thread that starts Baton's shell. */
 final class Optimiser {

@@ -1,8 +1,8 @@
 package org.batonmpi.cli.bench.rank;
 
-import mpi.MPI;
 import java.io.IOException;
 import java.util.Arrays;
+import mpi.MPI;
 
 /** Warms a kernel up and times it. Every rank learns the slowest rank's times, so all take the same decisions. */
 final class Sampler {
