@@ -21,8 +21,8 @@ final class Tags {
     private static final int CHANNEL_SHIFT = 45;
     private static final int CONTEXT_SHIFT = 33;
     private static final int SOURCE_SHIFT = 20;
-    private static final long OTHER_CONTEXT = (1 << CHANNEL_SHIFT - CONTEXT_SHIFT) - 1;
-    private static final long OTHER_SOURCE = (1 << CONTEXT_SHIFT - SOURCE_SHIFT) - 1;
+    private static final long OTHER_CONTEXT = (1 << (CHANNEL_SHIFT - CONTEXT_SHIFT)) - 1;
+    private static final long OTHER_SOURCE = (1 << (CONTEXT_SHIFT - SOURCE_SHIFT)) - 1;
     private static final long OTHER_TAG = (1 << SOURCE_SHIFT) - 1;
 
     private Tags() {}
