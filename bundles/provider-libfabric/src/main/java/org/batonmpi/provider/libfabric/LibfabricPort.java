@@ -33,6 +33,7 @@ final class LibfabricPort implements Port {
     private final int maxMessageBytes;
     private final long maxTaggedBytes;
     private final boolean needsTwoProcesses;
+    private final boolean takesLoans;
     private final long endpoint;
     private final long inject;
     private final long receive;
@@ -55,6 +56,9 @@ final class LibfabricPort implements Port {
         boolean fences = medium == Medium.SHARED_MEMORY || library.major > 1;
         maxTaggedBytes = !fences ? 0 : domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
         needsTwoProcesses = medium == Medium.SHARED_MEMORY && library.major > 1;
+        // The shm provider of 1.17 matches unexpected messages with the ignore bits of some earlier receive.
+        boolean masks = medium != Medium.SHARED_MEMORY || library.major > 1;
+        takesLoans = masks && domain.keepsOrder && domain.maxReceiveParts >= 3;
         endpoint = domain.endpoint;
         inject = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_INJECT);
         receive = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_RECV);
@@ -174,7 +178,7 @@ final class LibfabricPort implements Port {
 
     @Override
     public boolean takesLoans() {
-        return domain.keepsOrder && domain.maxReceiveParts >= 3;
+        return takesLoans;
     }
 
     @Override

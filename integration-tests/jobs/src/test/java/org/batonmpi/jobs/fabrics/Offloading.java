@@ -15,6 +15,7 @@ public enum Offloading {
         }
         String info = Command.baton("info").run().assertSuccess().out();
         Tools.require(info.matches("(?s)(?=.*UCX [\\d.]+ over).*libfabric [\\d.]+ over.*"), info);
-        return new String[] {"--offload=on", "--mxm-provider=ucx", "--llc-provider=libfabric"};
+        // The shared memory of libfabric 1.x takes no loans.
+        return new String[] {"--offload=on", "--mxm-provider=ucx", "--llc-provider=libfabric-tcp", "--interface=lo"};
     }
 }

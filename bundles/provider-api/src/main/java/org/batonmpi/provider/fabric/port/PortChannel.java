@@ -267,14 +267,7 @@ final class PortChannel extends Resequencer implements Channel {
 
     /** Tells whether a message that a receive with this tag would accept may be waiting here for the listener. */
     boolean mayHold(long tag, long ignoreBits) {
-        for (MemorySegment message : backlog) {
-            long bits =
-                    Tags.ofMessage(number, message.get(Wire.LONG, Wire.HEADER), message.get(Wire.LONG, Wire.ENVELOPE));
-            if (Wire.kind(message, 0) == Wire.DATA && ((bits ^ tag) & ~ignoreBits) == 0) {
-                return true;
-            }
-        }
-        return hasEarly();
+        return Tags.acceptAny(tag, ignoreBits, number, backlog) || Tags.acceptAny(tag, ignoreBits, number, early());
     }
 
     @Override
@@ -299,7 +292,7 @@ final class PortChannel extends Resequencer implements Channel {
         if (kind != Wire.DATA && kind != Wire.LANDED) {
             onSignal(kind, memory.get(Wire.LONG, offset + Wire.HEADER));
         } else if (listener != null && station.delivering && backlog.isEmpty()) {
-            deliver(listener, memory, offset, bytes);
+            Wire.deliver(listener, memory, offset, bytes);
         } else if (lent == null ? !closed : failure == null) {
             if (lent != null && kind == Wire.LANDED) {
                 lent.onInOrder(memory.get(Wire.INT, offset + Wire.LOAN));
@@ -321,17 +314,6 @@ final class PortChannel extends Resequencer implements Channel {
         }
     }
 
-    private static void deliver(ChannelListener to, MemorySegment memory, long offset, int bytes) {
-        long header = memory.get(Wire.LONG, offset + Wire.HEADER);
-        long envelope = memory.get(Wire.LONG, offset + Wire.ENVELOPE);
-        if (Wire.kind(memory, offset) == Wire.DATA) {
-            to.onMessage(header, envelope, memory, offset + Wire.PAYLOAD, bytes - Wire.PAYLOAD);
-        } else {
-            int length = memory.get(Wire.INT, offset + Wire.LANDED_BYTES);
-            to.onMatched(memory.get(Wire.INT, offset + Wire.LOAN), header, envelope, length);
-        }
-    }
-
     private void answer() {
         // With lent receives, an ACK also says that the listener has had the messages.
         if (acknowledgementOwed >= 0
@@ -350,7 +332,7 @@ final class PortChannel extends Resequencer implements Channel {
         int count = 0;
         for (; to != null && !backlog.isEmpty(); count++) {
             MemorySegment message = backlog.remove();
-            deliver(to, message, 0, (int) message.byteSize());
+            Wire.deliver(to, message, 0, (int) message.byteSize());
         }
         answer();
         if (to != null && failure != null) {

@@ -1,6 +1,7 @@
 package org.batonmpi.provider.fabric.port;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -19,8 +20,8 @@ abstract class Resequencer {
     /** Takes the messages in order. */
     abstract void onNext(MemorySegment memory, long offset, int bytes);
 
-    final boolean hasEarly() {
-        return !early.isEmpty();
+    final Collection<MemorySegment> early() {
+        return early.values();
     }
 
     /** Takes a message as it arrives, and tells whether it was in its turn. */

@@ -8,6 +8,8 @@ import org.batonmpi.provider.fabric.Status;
  * A library matches its oldest receive first, so that one is taken back before another is lent.
  */
 final class Strays {
+    private static final int RETRACT_ROUNDS = 16;
+
     private final Station station;
     private final Work work = new Work();
     private boolean posted;
@@ -38,6 +40,9 @@ final class Strays {
     boolean tryRetract() {
         if (posted) {
             station.port.cancel(work);
+        }
+        // Other completions may be queued before its own.
+        for (int round = 0; posted && round < RETRACT_ROUNDS; round++) {
             station.port.progress();
         }
         return !posted;

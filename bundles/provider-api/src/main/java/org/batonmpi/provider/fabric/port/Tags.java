@@ -1,6 +1,9 @@
 package org.batonmpi.provider.fabric.port;
 
+import java.lang.foreign.MemorySegment;
+import java.util.Collection;
 import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.netmod.MatchBits;
 
 /**
  * The tag of a message that may land in a lent receive. A payload's tag never has the top bit.
@@ -46,6 +49,23 @@ final class Tags {
 
     static long ignoredBy(int source, int tag) {
         return (source == Device.ANY ? OTHER_SOURCE << SOURCE_SHIFT : 0) | (tag == Device.ANY ? OTHER_TAG : 0);
+    }
+
+    /** Tells whether a receive would accept one of a channel's messages. */
+    static boolean acceptAny(long tag, long ignoreBits, int channel, Collection<MemorySegment> messages) {
+        if (messages.isEmpty()) {
+            return false;
+        }
+        for (MemorySegment message : messages) {
+            long header = message.get(Wire.LONG, Wire.HEADER);
+            long bits = ofMessage(channel, header, message.get(Wire.LONG, Wire.ENVELOPE));
+            if (Wire.kind(message, 0) == Wire.DATA
+                    && MatchBits.beginsMessage(header)
+                    && ((bits ^ tag) & ~ignoreBits) == 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static long field(int value, long other) {

@@ -3,6 +3,7 @@ package org.batonmpi.provider.fabric.port;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import org.batonmpi.provider.fabric.ChannelListener;
 
 /**
  * A message between ports.
@@ -51,6 +52,18 @@ final class Wire {
 
     static int kind(MemorySegment memory, long offset) {
         return memory.get(INT, offset + ROUTE) >>> KIND_SHIFT;
+    }
+
+    /** Gives a DATA or LANDED message to a listener. */
+    static void deliver(ChannelListener to, MemorySegment memory, long offset, int bytes) {
+        long header = memory.get(LONG, offset + HEADER);
+        long envelope = memory.get(LONG, offset + ENVELOPE);
+        if (kind(memory, offset) == DATA) {
+            to.onMessage(header, envelope, memory, offset + PAYLOAD, bytes - PAYLOAD);
+        } else {
+            int length = memory.get(INT, offset + LANDED_BYTES);
+            to.onMatched(memory.get(INT, offset + LOAN), header, envelope, length);
+        }
     }
 
     /** Copies a message out of the library's memory. */
