@@ -25,6 +25,7 @@ final class Ucp {
     static final int UCP_OP_ATTR_FIELD_FLAGS = 16;
     static final int UCP_OP_ATTR_FLAG_NO_IMM_CMPL = 65536;
     static final int UCP_EP_CLOSE_FLAG_FORCE = 1;
+    static final int UCP_AM_SEND_FLAG_REPLY = 1;
     static final int UCP_AM_SEND_FLAG_EAGER = 2;
     static final int UCP_AM_FLAG_WHOLE_MSG = 1;
     static final int UCP_AM_HANDLER_PARAM_FIELD_ID = 1;

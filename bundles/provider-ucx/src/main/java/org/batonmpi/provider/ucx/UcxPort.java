@@ -19,7 +19,13 @@ import org.batonmpi.provider.fabric.port.Port;
 import org.batonmpi.provider.fabric.port.Work;
 import org.jspecify.annotations.Nullable;
 
-/** A UCP worker as a port: messages are active messages, and payloads go through its tag matching. */
+/**
+ * A UCP worker as a port: messages are active messages, and payloads go through its tag matching.
+ *
+ * <p>UCX aborts the peer if an endpoint closes in the middle of UCX's own handshake while its worker lives on. So the
+ * first messages are of a kind that has to finish that handshake, and an endpoint that is never confirmed is left to go
+ * with the worker.
+ */
 final class UcxPort implements Port {
     private static final int HANDLER_ID = 1;
 
@@ -34,6 +40,7 @@ final class UcxPort implements Port {
     private final int maxMessageBytes;
     private final long errorHandler;
     private final long eager;
+    private final long greeting;
     private final long plain;
     private final long deferred;
     private final long parts;
@@ -41,11 +48,12 @@ final class UcxPort implements Port {
     private final long info;
     private final List<Work> pending = new ArrayList<>();
     private final List<Long> closing = new ArrayList<>();
-    private final Set<Long> peers = new HashSet<>();
+    private final Set<Long> confirmed = new HashSet<>();
 
     /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
     private final Map<Long, Byte> errors = new HashMap<>();
 
+    private int unconfirmed;
     private boolean closed;
 
     UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Events events) throws IOException {
@@ -54,6 +62,7 @@ final class UcxPort implements Port {
         maxMessageBytes = medium == Medium.TCP ? TCP_MESSAGE_BYTES : MESSAGE_BYTES;
         worker = new UcxWorker(ucx, medium, device);
         eager = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER);
+        greeting = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER | Ucp.UCP_AM_SEND_FLAG_REPLY);
         plain = requestParams(0, 0);
         // 1.13 does not say how much a receive got if it completes at once.
         deferred = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL, 0);
@@ -148,14 +157,21 @@ final class UcxPort implements Port {
             Native.setWord(params + Ucp.EP_ERR_HANDLER_CB, errorHandler);
             worker.check("reach the peer", Native.call(ucx.epCreate, worker.handle, params, info));
         }
-        long peer = Native.word(info);
-        peers.add(peer);
-        return peer;
+        unconfirmed++;
+        return Native.word(info);
+    }
+
+    @Override
+    public void confirm(long peer) {
+        confirmed.add(peer);
+        unconfirmed--;
     }
 
     @Override
     public void disconnect(long peer) {
-        peers.remove(peer);
+        if (!confirmed.remove(peer)) {
+            return;
+        }
         long request = Native.call(ucx.epClose, peer, forced, 0);
         errors.remove(peer);
         if (request != 0 && !isError(request)) {
@@ -166,7 +182,8 @@ final class UcxPort implements Port {
     @Override
     public Outcome send(long peer, Work work, int bytes) throws IOException {
         long buffer = work.buffer().address();
-        return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, eager, 0, 0));
+        long params = unconfirmed == 0 ? eager : greeting;
+        return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
     }
 
     @Override
@@ -259,7 +276,7 @@ final class UcxPort implements Port {
                 cancel(work);
             }
         }
-        for (long peer : List.copyOf(peers)) {
+        for (long peer : List.copyOf(confirmed)) {
             disconnect(peer);
         }
         for (int round = 0; round < 100 && !closing.isEmpty(); round++) {

@@ -89,7 +89,7 @@ public final class NativeFabric implements Fabric {
         opening.lock();
         try {
             host.exclusively(() -> {
-                if (stations.length > 0 && stations[stations.length - 1].takesChannels()) {
+                if (stations.length > 0 && stations[stations.length - 1].takesChannelTo(peer)) {
                     made.complete(stations[stations.length - 1].newChannel(peer));
                 }
             });

@@ -59,6 +59,9 @@ public interface Port {
     /** Returns a handle for the port with this address. */
     long connect(byte[] address) throws IOException;
 
+    /** Learns that a message has gone each way on a handle, and that both sides know it. */
+    default void confirm(long peer) {}
+
     /** Gives up a handle, and aborts its work if the library can. */
     void disconnect(long peer);
 

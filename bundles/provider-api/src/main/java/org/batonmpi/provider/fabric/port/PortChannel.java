@@ -100,6 +100,9 @@ final class PortChannel extends Resequencer implements Channel {
 
     void attach(Doorbell bell) {
         doorbell = bell;
+        if (hasPeer && !station.isClosed()) {
+            port.confirm(peer);
+        }
     }
 
     /** Gives up a channel that could not be connected. The library's idea of the peer is now in doubt. */

@@ -5,10 +5,13 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.netmod.Remote;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,9 @@ final class Station implements Port.Events {
     /** By number. No number is used twice, so that a late message finds nobody. */
     private final List<@Nullable PortChannel> channels = new ArrayList<>();
 
+    /** Each gets one channel at most: UCX would confuse two between the same ports. */
+    private final Set<ProcessId> met = new HashSet<>();
+
     private int users;
     private int events;
     private boolean retired;
@@ -53,8 +59,8 @@ final class Station implements Port.Events {
         strays = fabric.wantsOffload && port.takesLoans() ? new Strays(this) : null;
     }
 
-    boolean takesChannels() {
-        return !retired && channels.size() - users < MOST_DEPARTED;
+    boolean takesChannelTo(Remote peer) {
+        return !retired && !met.contains(peer.id()) && channels.size() - users < MOST_DEPARTED;
     }
 
     void retire() {
@@ -68,6 +74,7 @@ final class Station implements Port.Events {
     PortChannel newChannel(Remote peer) {
         PortChannel channel = new PortChannel(this, channels.size(), peer.sameHost());
         channels.add(channel);
+        met.add(peer.id());
         users++;
         return channel;
     }
