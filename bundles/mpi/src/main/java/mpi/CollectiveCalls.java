@@ -1,6 +1,7 @@
 package mpi;
 
 import org.batonmpi.mpi.collective.Collectives;
+import org.batonmpi.mpi.collective.Neighbours;
 import org.batonmpi.mpi.collective.Reductions;
 import org.batonmpi.mpi.comm.Communicator;
 import org.jspecify.annotations.Nullable;
@@ -353,7 +354,7 @@ final class CollectiveCalls {
             Request request = style.request(core);
             return Style.started(
                     request,
-                    Collectives.neighborAllGather(
+                    Neighbours.allGather(
                             core.team(),
                             send,
                             sendAt,
@@ -386,7 +387,7 @@ final class CollectiveCalls {
             Request request = style.request(core);
             return Style.started(
                     request,
-                    Collectives.neighborAllGatherv(
+                    Neighbours.allGatherv(
                             core.team(),
                             send,
                             sendAt,
@@ -419,7 +420,7 @@ final class CollectiveCalls {
             Request request = style.request(core);
             return Style.started(
                     request,
-                    Collectives.neighborAllToAll(
+                    Neighbours.allToAll(
                             core.team(),
                             send,
                             sendAt,
@@ -453,7 +454,7 @@ final class CollectiveCalls {
             Request request = style.request(core);
             return Style.started(
                     request,
-                    Collectives.neighborAllToAllv(
+                    Neighbours.allToAllv(
                             core.team(),
                             send,
                             sendAt,

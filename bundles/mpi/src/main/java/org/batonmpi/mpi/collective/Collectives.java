@@ -1,6 +1,7 @@
 package org.batonmpi.mpi.collective;
 
 import mpi.MPIException;
+import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives {
     /** In place of a buffer, says that this rank's data is in the other one. */
     public static final Object IN_PLACE = new Object();
-
-    private static final int PROC_NULL = -2;
-    private static final int ROOT = -4;
 
     private Collectives() {}
 
@@ -37,7 +35,7 @@ public final class Collectives {
             @Nullable Operation request) {
         boolean isRoot = isRoot(team, root);
         Steps steps = team.begin(request);
-        if (root == PROC_NULL) {
+        if (root == Constants.PROC_NULL) {
             return steps.end();
         }
         Blocks data = isRoot ? steps.sent : steps.received;
@@ -55,7 +53,7 @@ public final class Collectives {
                 steps.await();
             }
         }
-        if (!direct && root != ROOT) {
+        if (!direct && root != Constants.ROOT) {
             Trees.broadcast(steps, team, team.isInter() ? 0 : root, data.data(0), data.at(0), data.bytes(0));
         }
         return steps.end();
@@ -350,173 +348,15 @@ public final class Collectives {
         return steps.end();
     }
 
-    public static @Nullable Runnable neighborAllGather(
-            Team team,
-            @Nullable Object send,
-            long sendOffset,
-            long sendCount,
-            @Nullable Type sendType,
-            @Nullable Object recv,
-            long recvOffset,
-            long recvCount,
-            @Nullable Type recvType,
-            @Nullable Operation request) {
-        return withNeighbours(
-                team,
-                true,
-                send,
-                sendOffset,
-                sendCount,
-                null,
-                null,
-                sendType,
-                recv,
-                recvOffset,
-                recvCount,
-                null,
-                null,
-                recvType,
-                request);
-    }
-
-    public static @Nullable Runnable neighborAllGatherv(
-            Team team,
-            @Nullable Object send,
-            long sendOffset,
-            long sendCount,
-            @Nullable Type sendType,
-            @Nullable Object recv,
-            long recvOffset,
-            int @Nullable [] recvCounts,
-            int @Nullable [] recvDispls,
-            @Nullable Type recvType,
-            @Nullable Operation request) {
-        checkArrays(recvCounts, recvDispls, team.sources.length);
-        return withNeighbours(
-                team,
-                true,
-                send,
-                sendOffset,
-                sendCount,
-                null,
-                null,
-                sendType,
-                recv,
-                recvOffset,
-                0,
-                recvCounts,
-                recvDispls,
-                recvType,
-                request);
-    }
-
-    public static @Nullable Runnable neighborAllToAll(
-            Team team,
-            @Nullable Object send,
-            long sendOffset,
-            long sendCount,
-            @Nullable Type sendType,
-            @Nullable Object recv,
-            long recvOffset,
-            long recvCount,
-            @Nullable Type recvType,
-            @Nullable Operation request) {
-        return withNeighbours(
-                team,
-                false,
-                send,
-                sendOffset,
-                sendCount,
-                null,
-                null,
-                sendType,
-                recv,
-                recvOffset,
-                recvCount,
-                null,
-                null,
-                recvType,
-                request);
-    }
-
-    public static @Nullable Runnable neighborAllToAllv(
-            Team team,
-            @Nullable Object send,
-            long sendOffset,
-            int @Nullable [] sendCounts,
-            int @Nullable [] sendDispls,
-            @Nullable Type sendType,
-            @Nullable Object recv,
-            long recvOffset,
-            int @Nullable [] recvCounts,
-            int @Nullable [] recvDispls,
-            @Nullable Type recvType,
-            @Nullable Operation request) {
-        checkArrays(sendCounts, sendDispls, team.destinations.length);
-        checkArrays(recvCounts, recvDispls, team.sources.length);
-        return withNeighbours(
-                team,
-                false,
-                send,
-                sendOffset,
-                0,
-                sendCounts,
-                sendDispls,
-                sendType,
-                recv,
-                recvOffset,
-                0,
-                recvCounts,
-                recvDispls,
-                recvType,
-                request);
-    }
-
-    private static @Nullable Runnable withNeighbours(
-            Team team,
-            boolean sameToAll,
-            @Nullable Object send,
-            long sendOffset,
-            long sendCount,
-            int @Nullable [] sendCounts,
-            int @Nullable [] sendDispls,
-            @Nullable Type sendType,
-            @Nullable Object recv,
-            long recvOffset,
-            long recvCount,
-            int @Nullable [] recvCounts,
-            int @Nullable [] recvDispls,
-            @Nullable Type recvType,
-            @Nullable Operation request) {
-        if (!team.hasNeighbours) {
-            throw new MPIException(ErrorClass.TOPOLOGY, "the communicator has no topology");
-        }
-        Steps steps = team.begin(request);
-        steps.sent.openAll(
-                steps,
-                send,
-                sendOffset,
-                sendCount,
-                sendCounts,
-                sendDispls,
-                sendType,
-                sameToAll ? 1 : team.destinations.length);
-        steps.sent.repeatLast(team.destinations.length);
-        steps.received.openAll(
-                steps, recv, recvOffset, recvCount, recvCounts, recvDispls, recvType, team.sources.length);
-        Exchanges.withNeighbours(steps, team);
-        return steps.end();
-    }
-
-    private static void checkArrays(int @Nullable [] counts, int @Nullable [] displacements, int blocks) {
+    static void checkArrays(int @Nullable [] counts, int @Nullable [] displacements, int blocks) {
         Blocks.checked(counts, blocks, "counts");
         Blocks.checked(displacements, blocks, "displacements");
     }
 
     /** Checks a root, and tells whether it is this process. */
     static boolean isRoot(Team team, int root) {
-        if (team.isInter() && (root == ROOT || root == PROC_NULL)) {
-            return root == ROOT;
+        if (team.isInter() && (root == Constants.ROOT || root == Constants.PROC_NULL)) {
+            return root == Constants.ROOT;
         }
         if (root < 0 || root >= team.channel.size()) {
             throw new MPIException(

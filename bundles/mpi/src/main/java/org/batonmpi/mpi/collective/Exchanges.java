@@ -100,20 +100,4 @@ final class Exchanges {
         }
         steps.await();
     }
-
-    /** Exchanges the blocks with a topology's neighbours. */
-    static void withNeighbours(Steps steps, Team team) {
-        for (int i = 0; i < team.sources.length; i++) {
-            if (team.sources[i] >= 0) {
-                steps.received.receive(steps, team.channel, team.sources[i], i);
-            }
-        }
-        for (int i = 0; i < team.destinations.length; i++) {
-            // Where both neighbours in a dimension are one rank, what goes up arrives there from below, so first.
-            int block = team.cartesian ? i ^ 1 : i;
-            if (team.destinations[block] >= 0) {
-                steps.sent.send(steps, team.channel, team.destinations[block], block);
-            }
-        }
-    }
 }

@@ -3,6 +3,7 @@ package org.batonmpi.mpi.comm;
 /** The constants of class {@code MPI} that private code needs, in a form that the compiler can fold. */
 public final class Constants {
     public static final int PROC_NULL = -2;
+    public static final int ROOT = -4;
     public static final int UNDEFINED = -32766;
     public static final int THREAD_MULTIPLE = 3;
     public static final int BSEND_OVERHEAD = 128;

@@ -7,6 +7,7 @@ import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.comm.Members;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The synchronisation calls of a window, and which targets they allow access to. */
 public final class Epochs {
-    private static final int PROC_NULL = -2;
 
     private final Team team;
     private final Channel channel;
@@ -128,7 +128,7 @@ public final class Epochs {
     }
 
     public void lock(int rank, boolean exclusive, boolean unchecked) {
-        if (rank == PROC_NULL) {
+        if (rank == Constants.PROC_NULL) {
             return;
         }
         Target target = directory.target(rank);
@@ -148,7 +148,7 @@ public final class Epochs {
     }
 
     public void unlock(int rank) {
-        if (rank == PROC_NULL) {
+        if (rank == Constants.PROC_NULL) {
             return;
         }
         Target target = directory.target(rank);
@@ -196,7 +196,7 @@ public final class Epochs {
 
     /** Completes the accesses to one target: at the origin, and with {@code remote} also there. */
     public void flush(int rank, boolean remote) {
-        if (rank == PROC_NULL) {
+        if (rank == Constants.PROC_NULL) {
             return;
         }
         Target target = directory.target(rank);

@@ -6,6 +6,7 @@ import mpi.MPIException;
 import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.comm.Communicator;
+import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Staged;
 import org.batonmpi.mpi.data.Type;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A window underneath: it checks each access and hands it to the target. A request, if given, must be pending. */
 public final class Window {
-    private static final int PROC_NULL = -2;
 
     private final Device device;
     private final Regions regions;
@@ -166,7 +166,7 @@ public final class Window {
 
     public void fetchAndOp(@Nullable Object origin, @Nullable Object result, int rank, long disp, Reduction op) {
         Type type = op.type();
-        if (!(rank != PROC_NULL
+        if (!(rank != Constants.PROC_NULL
                 && Updater.counts(op, type.size())
                 && epochs.open(rank) instanceof MappedTarget mapped
                 && mapped.tryFetchAndAdd(origin, result, type, disp))) {
@@ -190,7 +190,7 @@ public final class Window {
 
     private Data sink(@Nullable Object buffer, long count, Type type, int rank) {
         return Buffers.sink(
-                buffer, 0, count, type, rank == PROC_NULL || directory.target(rank) instanceof MappedTarget);
+                buffer, 0, count, type, rank == Constants.PROC_NULL || directory.target(rank) instanceof MappedTarget);
     }
 
     /** A confined segment can be filled only within this call. */
@@ -216,7 +216,7 @@ public final class Window {
         if (count < 0) {
             throw new MPIException(ErrorClass.COUNT, "the target's count is negative: " + count);
         }
-        if (rank == PROC_NULL) {
+        if (rank == Constants.PROC_NULL) {
             return null;
         }
         long bytes = TypeBuilder.scale(count, type.size());
