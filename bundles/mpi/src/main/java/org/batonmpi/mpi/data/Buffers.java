@@ -3,7 +3,6 @@ package org.batonmpi.mpi.data;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Objects;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -16,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Buffers {
     private static final int RELAY_BYTES = 32 << 10;
-
-    private static final List<Type> RAW_TYPES =
-            List.of(Type.BYTE, Type.PACKED, Type.CHAR, Type.SHORT, Type.LONG, Type.FLOAT, Type.DOUBLE);
 
     private Buffers() {}
 
@@ -33,17 +29,16 @@ public final class Buffers {
     }
 
     /**
-     * Open MPI programs use an {@code int[]} as room for any basic type. One that has exactly an element for each item
-     * is more likely a mistake, and is left to be refused.
+     * Open MPI programs use an {@code int[]} as room for any basic type. One that has exactly an element for each float,
+     * long or double is more likely a mistake, and is left to be refused.
      */
     private static @Nullable Object asRawIfMeant(@Nullable Object buffer, long offset, long count, Type type) {
-        return buffer instanceof int[] words
-                        && type != Type.INT
-                        && offset == 0
-                        && count != words.length
-                        && RAW_TYPES.contains(type)
-                ? MemorySegment.ofArray(words)
-                : buffer;
+        if (type == Type.INT || offset != 0 || !(buffer instanceof int[] words)) {
+            return buffer;
+        }
+        boolean narrow = type == Type.BYTE || type == Type.PACKED || type == Type.CHAR || type == Type.SHORT;
+        boolean wide = type == Type.FLOAT || type == Type.LONG || type == Type.DOUBLE;
+        return narrow || (wide && count != words.length) ? MemorySegment.ofArray(words) : buffer;
     }
 
     /**

@@ -169,13 +169,12 @@ public final class MessageScenarios {
         assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.send(MPI.slice(in, 1), 1, backwards, partner(), 11));
     }
 
-    public static void anIntArrayIsRawMemoryUnlessItHasAnElementForEachItem() {
+    public static void anIntArrayIsRawMemoryUnlessItHasAnElementForEachFloat() {
         int[] in = new int[2];
-        COMM_WORLD.sendRecv(new int[] {70_000, 1, 2}, 2, MPI.CHAR, partner(), 12, in, 4, MPI.CHAR, partner(), 12);
+        COMM_WORLD.sendRecv(new int[] {70_000, 1}, 2, MPI.CHAR, partner(), 12, in, 4, MPI.CHAR, partner(), 12);
         assertArrayEquals(new int[] {70_000, 0}, in);
         COMM_WORLD.sendRecv(new int[] {3, 4, 5}, 1, MPI.DOUBLE, partner(), 12, in, 1, MPI.DOUBLE, partner(), 12);
         assertArrayEquals(new int[] {3, 4}, in);
-        assertFails(MPI.ERR_TYPE, () -> COMM_WORLD.send(in, 2, MPI.BYTE, partner(), 12), "int[]", "MPI.BYTE");
         assertFails(MPI.ERR_TYPE, () -> COMM_WORLD.send(in, 2, MPI.FLOAT, partner(), 12), "int[]", "MPI.FLOAT");
     }
 
