@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>UCX aborts the peer if an endpoint closes in the middle of UCX's own handshake while its worker lives on. So the
  * first messages are of a kind that has to finish that handshake, and an endpoint that is never confirmed is left to go
- * with the worker.
+ * with the worker. UCX 1.13 also aborts if a worker goes while its answer in such a handshake waits for room at the
+ * peer. So a worker whose first messages are stuck is never destroyed.
  */
 final class UcxPort implements Port {
     private static final int HANDLER_ID = 1;
@@ -33,6 +34,8 @@ final class UcxPort implements Port {
     private static final int MESSAGE_BYTES = 8192 - 64;
 
     private static final int TCP_MESSAGE_BYTES = 60 << 10;
+
+    private static final long GREETING_PATIENCE_NS = 500_000_000;
 
     private final UcxLibrary ucx;
     private final UcxWorker worker;
@@ -48,6 +51,9 @@ final class UcxPort implements Port {
     private final long info;
     private final List<Work> pending = new ArrayList<>();
     private final List<Long> closing = new ArrayList<>();
+    /** The pending messages to endpoints that are not confirmed. */
+    private final List<Work> greetings = new ArrayList<>();
+
     private final Set<Long> confirmed = new HashSet<>();
 
     /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
@@ -182,8 +188,13 @@ final class UcxPort implements Port {
     @Override
     public Outcome send(long peer, Work work, int bytes) throws IOException {
         long buffer = work.buffer().address();
-        long params = unconfirmed == 0 ? eager : greeting;
-        return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
+        boolean greets = unconfirmed != 0 && !confirmed.contains(peer);
+        long params = greets ? greeting : eager;
+        Outcome outcome = started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
+        if (greets && outcome == Outcome.PENDING) {
+            greetings.add(work);
+        }
+        return outcome;
     }
 
     @Override
@@ -251,6 +262,7 @@ final class UcxPort implements Port {
                 pending.set(kept++, work);
             } else {
                 Native.call(ucx.free, work.handle);
+                greetings.remove(work);
                 long bytes = work.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
                 events.onCompletion(work, UcxLibrary.status(status), bytes);
             }
@@ -283,6 +295,10 @@ final class UcxPort implements Port {
             Native.call(ucx.progress, worker.handle);
             closing.removeIf(this::freeIfOver);
         }
+        if (!finishGreetings()) {
+            worker.arena.close();
+            return;
+        }
         for (long request : closing) {
             Native.call(ucx.free, request);
         }
@@ -290,5 +306,19 @@ final class UcxPort implements Port {
             Native.call(ucx.free, work.handle);
         }
         worker.close();
+    }
+
+    private boolean finishGreetings() {
+        long startNs = System.nanoTime();
+        for (Work work : greetings) {
+            while ((byte) Native.call(ucx.checkStatus, work.handle) == Ucp.UCS_INPROGRESS) {
+                if (System.nanoTime() - startNs > GREETING_PATIENCE_NS) {
+                    return false;
+                }
+                Native.call(ucx.progress, worker.handle);
+                Thread.yield();
+            }
+        }
+        return true;
     }
 }
