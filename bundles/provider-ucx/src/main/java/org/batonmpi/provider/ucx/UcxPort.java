@@ -8,6 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A UCP worker as a port: messages are active messages, and payloads go through its tag matching.
  *
- * <p>UCX aborts the peer if an endpoint closes in the middle of UCX's own handshake while its worker lives on. So the
- * first messages are of a kind that has to finish that handshake, and an endpoint that is never confirmed is left to go
- * with the worker. UCX 1.13 also aborts if a worker goes while its answer in such a handshake waits for room at the
- * peer. So a worker whose first messages are stuck is never destroyed.
+ * <p>UCX has a handshake of its own, and 1.13 aborts the process in two cases around it. One is that an endpoint closes
+ * in the middle while its worker lives on. So one side's first messages are of a kind that has to finish the handshake,
+ * and an endpoint that is never confirmed is left to go with the worker. The other is that a worker goes while its
+ * answer waits for room at the peer. Such a worker is never destroyed.
  */
 final class UcxPort implements Port {
     private static final int HANDLER_ID = 1;
@@ -35,7 +36,7 @@ final class UcxPort implements Port {
 
     private static final int TCP_MESSAGE_BYTES = 60 << 10;
 
-    private static final long GREETING_PATIENCE_NS = 500_000_000;
+    private static final long ANSWER_PATIENCE_NS = 500_000_000;
 
     private final UcxLibrary ucx;
     private final UcxWorker worker;
@@ -51,15 +52,15 @@ final class UcxPort implements Port {
     private final long info;
     private final List<Work> pending = new ArrayList<>();
     private final List<Long> closing = new ArrayList<>();
-    /** The pending messages to endpoints that are not confirmed. */
-    private final List<Work> greetings = new ArrayList<>();
+    /** The endpoints that are not confirmed: those on which this side starts the handshake, and those on which it answers. */
+    private final Set<Long> calling = new HashSet<>();
 
+    private final Set<Long> answering = new HashSet<>();
     private final Set<Long> confirmed = new HashSet<>();
 
     /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
     private final Map<Long, Byte> errors = new HashMap<>();
 
-    private int unconfirmed;
     private boolean closed;
 
     UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Events events) throws IOException {
@@ -163,14 +164,16 @@ final class UcxPort implements Port {
             Native.setWord(params + Ucp.EP_ERR_HANDLER_CB, errorHandler);
             worker.check("reach the peer", Native.call(ucx.epCreate, worker.handle, params, info));
         }
-        unconfirmed++;
-        return Native.word(info);
+        long peer = Native.word(info);
+        (Arrays.compare(worker.address, address) < 0 ? calling : answering).add(peer);
+        return peer;
     }
 
     @Override
     public void confirm(long peer) {
         confirmed.add(peer);
-        unconfirmed--;
+        calling.remove(peer);
+        answering.remove(peer);
     }
 
     @Override
@@ -188,13 +191,8 @@ final class UcxPort implements Port {
     @Override
     public Outcome send(long peer, Work work, int bytes) throws IOException {
         long buffer = work.buffer().address();
-        boolean greets = unconfirmed != 0 && !confirmed.contains(peer);
-        long params = greets ? greeting : eager;
-        Outcome outcome = started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
-        if (greets && outcome == Outcome.PENDING) {
-            greetings.add(work);
-        }
-        return outcome;
+        long params = !calling.isEmpty() && calling.contains(peer) ? greeting : eager;
+        return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
     }
 
     @Override
@@ -262,7 +260,6 @@ final class UcxPort implements Port {
                 pending.set(kept++, work);
             } else {
                 Native.call(ucx.free, work.handle);
-                greetings.remove(work);
                 long bytes = work.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
                 events.onCompletion(work, UcxLibrary.status(status), bytes);
             }
@@ -295,7 +292,7 @@ final class UcxPort implements Port {
             Native.call(ucx.progress, worker.handle);
             closing.removeIf(this::freeIfOver);
         }
-        if (!finishGreetings()) {
+        if (!answersHaveLeft()) {
             worker.arena.close();
             return;
         }
@@ -308,11 +305,13 @@ final class UcxPort implements Port {
         worker.close();
     }
 
-    private boolean finishGreetings() {
+    /** Sends an empty message behind each answer that there may be, and tells whether they all find room in time. */
+    private boolean answersHaveLeft() {
         long startNs = System.nanoTime();
-        for (Work work : greetings) {
-            while ((byte) Native.call(ucx.checkStatus, work.handle) == Ucp.UCS_INPROGRESS) {
-                if (System.nanoTime() - startNs > GREETING_PATIENCE_NS) {
+        for (long peer : answering) {
+            long request = Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, info, 0, eager, 0, 0);
+            while (request != 0 && !isError(request) && !freeIfOver(request)) {
+                if (System.nanoTime() - startNs > ANSWER_PATIENCE_NS) {
                     return false;
                 }
                 Native.call(ucx.progress, worker.handle);

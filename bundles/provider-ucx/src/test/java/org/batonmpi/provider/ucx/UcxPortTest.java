@@ -3,11 +3,16 @@ package org.batonmpi.provider.ucx;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.provider.fabric.port.Port;
@@ -25,9 +30,11 @@ class UcxPortTest implements Port.Events {
 
     @Test
     void closesWhileItsHandshakeWaitsForRoomAtThePeer() throws Exception {
-        Port busy = open();
-        Port flooder = open();
-        Port leaver = open();
+        List<Port> ports = new ArrayList<>(List.of(open(), open(), open()));
+        ports.sort(Comparator.comparing(Port::address, Arrays::compare));
+        Port busy = ports.get(0);
+        Port flooder = ports.get(1);
+        Port leaver = ports.get(2);
         long toBusy = flooder.connect(busy.address());
         flooder.confirm(toBusy);
         int sent = 1;
@@ -49,6 +56,20 @@ class UcxPortTest implements Port.Events {
         assertEquals(sent, messages);
         flooder.close();
         busy.close();
+    }
+
+    @Test
+    void releasesAWorkerWhosePeerLeftWithoutAWord() throws Exception {
+        open().close();
+        int descriptors = new File("/proc/self/fd").list().length;
+        Port one = open();
+        Port other = open();
+        one.send(one.connect(other.address()), work(), BYTES);
+        other.send(other.connect(one.address()), work(), BYTES);
+        one.close();
+        other.progress();
+        other.close();
+        assertEquals(descriptors, new File("/proc/self/fd").list().length);
     }
 
     private Port open() throws IOException {
