@@ -8,11 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** Something that a process could leak. */
 enum Gauge {
     HEAP("live heap, KiB", 8 << 10),
-    /** The compiler's code and the C library's free lists go on growing for a while. */
+    /** The compiler's code goes on growing for a while. */
     RESIDENT("private memory, KiB", 96 << 10),
     CLASSES("loaded classes", 500),
     DESCRIPTORS("descriptors", 4),
@@ -28,9 +30,19 @@ enum Gauge {
         this.slack = slack;
     }
 
-    /** Collects garbage, and reads every gauge. */
+    /** Collects garbage, has the C library give back its free lists, and reads every gauge. */
     static long[] readAll() {
         System.gc();
+        try {
+            ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            "systemTrimNativeHeap",
+                            null,
+                            null);
+        } catch (JMException e) {
+            throw new IllegalStateException("cannot trim the C library's heap", e);
+        }
         return Stream.of(values()).mapToLong(Gauge::read).toArray();
     }
 
