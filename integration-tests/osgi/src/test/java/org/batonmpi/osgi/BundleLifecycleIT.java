@@ -127,6 +127,35 @@ public class BundleLifecycleIT {
     }
 
     @Test
+    public void keepsNoSocketOfANetmodThatItHasLeft(BundleContext context) throws Exception {
+        new Container(context).underTraffic((session, traffic) -> {
+            traffic.awaitProgress();
+            session.world().barrier();
+            Footprint before = Footprint.take();
+            session.world().barrier();
+            for (String netmod : List.of("tcp", "shm")) {
+                if (session.world().getRank() == 0) {
+                    session.transports().use(netmod);
+                }
+                session.world().barrier();
+                assertEquals(
+                        netmod, session.transports().routeTo(1 - session.world().getRank()));
+                session.world().barrier();
+            }
+            for (int looks = 0; sockets(Footprint.take()) > sockets(before); looks++) {
+                assertTrue(looks < 1000, "a socket stays open");
+                Thread.sleep(10);
+            }
+        });
+    }
+
+    private static long sockets(Footprint footprint) {
+        return footprint.descriptors().stream()
+                .filter(target -> target.startsWith("socket:"))
+                .count();
+    }
+
+    @Test
     @Ranks(
             value = 2,
             jvmOptions = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"},
