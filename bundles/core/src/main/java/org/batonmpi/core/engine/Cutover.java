@@ -272,7 +272,6 @@ final class Cutover {
         }
         if (--path.transport.connections == 0) {
             engine.stopPolling(path.transport);
-            path.transport.endpoint = null;
             engine.router.onIdle(path.transport);
         }
     }

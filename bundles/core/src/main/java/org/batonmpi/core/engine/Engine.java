@@ -278,10 +278,11 @@ public final class Engine {
             maintainedNs = now;
             dueNs = now + MAINTENANCE_NS;
             for (Transport transport : polled) {
-                try {
-                    transport.endpoint().maintain(now);
-                } catch (RuntimeException | LinkageError e) {
-                    cutover.breakAll(transport, "the netmod threw " + e);
+                maintain(transport, now);
+            }
+            for (Transport transport : router.transports) {
+                if (transport.connections == 0 && transport.endpoint != null) {
+                    maintain(transport, now); // Its last connection may have left something to clear away.
                 }
             }
             waiting.contactAwaited(now);
@@ -292,6 +293,14 @@ public final class Engine {
             serve();
         } finally {
             lock.unlock();
+        }
+    }
+
+    private void maintain(Transport transport, long nowNs) {
+        try {
+            transport.endpoint().maintain(nowNs);
+        } catch (RuntimeException | LinkageError e) {
+            cutover.breakAll(transport, "the netmod threw " + e);
         }
     }
 

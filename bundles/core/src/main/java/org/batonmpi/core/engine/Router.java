@@ -61,6 +61,9 @@ final class Router {
     }
 
     void onIdle(Transport transport) {
+        if (transport.retiring) {
+            transport.endpoint = null;
+        }
         if (Operations.isPending(transport.retired)) {
             engine.completions.end(transport.retired);
         }

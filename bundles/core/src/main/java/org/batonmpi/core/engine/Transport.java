@@ -16,7 +16,7 @@ public final class Transport {
 
     final String name;
     final Estimate estimate;
-    /** Set while it has connections. */
+    /** Set from its first connection until it has retired. */
     @Nullable
     Endpoint endpoint;
 

@@ -47,7 +47,7 @@ public interface Endpoint {
      */
     long arm();
 
-    /** Does rare work, such as noticing that a peer has gone. Called every few tens of milliseconds. Locked. */
+    /** Does rare work, such as noticing that a peer has gone. Called every few tens of milliseconds from the first connection on. Locked. */
     default void maintain(long nowNs) {}
 
     /** Reports counters, such as {@code retransmissions}. Locked. */
