@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Watches, through {@code /proc}, the JVM's optimising compiler and the thread that starts Baton's shell. */
+/** Watches, through {@code /proc}, the JVM's compilers and the thread that starts Baton's shell. */
 final class Optimiser {
     private static final long REST_NS = 2_000_000;
 
@@ -21,7 +21,7 @@ final class Optimiser {
     Optimiser() throws IOException {
         try (DirectoryStream<Path> tasks = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
             for (Path task : tasks) {
-                if (read(task, "comm").startsWith("C2 Compiler")) {
+                if (read(task, "comm").contains(" Compiler")) {
                     threads.add(task);
                 } else if (read(task, "comm").startsWith("baton-tools")) {
                     toolStarter = task;
@@ -30,7 +30,7 @@ final class Optimiser {
         }
     }
 
-    /** Sleeps while the compiler has work, so that it gets a core. Returns the processor time that it has had. */
+    /** Sleeps while a compiler has work, so that it gets a core. Returns the processor time that they have had. */
     long rest(long deadlineNs) {
         while (toolStarter != null && Files.exists(toolStarter)) {
             LockSupport.parkNanos(REST_NS);

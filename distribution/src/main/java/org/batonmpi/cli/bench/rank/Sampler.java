@@ -2,7 +2,6 @@ package org.batonmpi.cli.bench.rank;
 
 import java.io.IOException;
 import java.util.Arrays;
-import mpi.MPI;
 
 /** Warms a kernel up and times it. Every rank learns the slowest rank's times, so all take the same decisions. */
 final class Sampler {
@@ -41,7 +40,7 @@ final class Sampler {
     /** Runs slices until the last {@code warmNs} of them gave no compiler work. Returns the steps that fill a batch. */
     long warmUp(Task task, Kernel kernel) {
         kernel.fill(task);
-        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * MPI.COMM_WORLD.getSize() / 2);
+        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * task.ranks() / 2);
         long compiledNs = optimiser.rest(deadlineNs);
         long steps = 1;
         for (double settled = 0; settled < warmNs; ) {
