@@ -78,9 +78,10 @@ final class Inbox {
         if (failure != null) {
             end(receive, failure);
         } else {
-            queueOf(receive).add(receive);
+            PostedQueue<Receive> queue = queueOf(receive);
+            queue.add(receive);
             if (engine.lending != null) {
-                engine.lending.offer(receive, queueOf(receive));
+                engine.lending.offer(receive, queue);
             }
         }
     }
@@ -112,8 +113,8 @@ final class Inbox {
         return engine.lending == null || engine.lending.reclaim(receive);
     }
 
-    private @Nullable Receive takePosted(long envelope, int source) {
-        Receive receive = posted.of(envelope).take(envelope, source);
+    private @Nullable Receive take(PostedQueue<Receive> queue, long envelope, int source) {
+        Receive receive = queue.take(envelope, source);
         Lending lending = engine.lending;
         return lending == null || receive == null ? receive : lending.firstFree(receive, envelope, source);
     }
@@ -127,13 +128,15 @@ final class Inbox {
         match(message, receive);
     }
 
-    void onEager(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {
+    /** Tells whether a receive is left in the message's context. */
+    boolean onEager(Path path, long header, long envelope, MemorySegment payload, long offset, int length) {
         Vc vc = path.vc;
         int source = Packet.source(header);
         int total = Packet.argument(header);
         Packet.require(length <= total && total <= Device.BUFFERED_BYTES && vc.partial == null, "a bad eager message");
         vc.credit.onMessage(total);
-        Receive receive = takePosted(envelope, source);
+        PostedQueue<Receive> queue = posted.of(envelope);
+        Receive receive = take(queue, envelope, source);
         // Claims have no capacity, so only a receive gets here.
         if (receive != null && length == total && total <= receive.capacity && Packet.type(header) == Packet.EAGER) {
             vc.messagesReceived++;
@@ -142,10 +145,11 @@ final class Inbox {
             ByteBuffer words = length != 0 && length <= Words.MAX_BYTES ? path.wordsOf(payload) : null;
             boolean copied = words != null && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
             end(receive, copied ? null : deliver(receive, payload, offset, length));
-            return;
+        } else {
+            begin(vc, header, envelope, receive);
+            onMore(vc, payload, offset, length);
         }
-        begin(vc, header, envelope, receive);
-        onMore(vc, payload, offset, length);
+        return !queue.isEmpty();
     }
 
     private void begin(Vc vc, long header, long envelope, @Nullable Receive receive) {
@@ -202,7 +206,7 @@ final class Inbox {
         Packet.require(words.get(0) >= 0 && vc.partial == null, "a bad RTS");
         Message message = newMessage(vc, envelope, Packet.source(header), words.get(0));
         engine.transfers.announce(message, Packet.argument(header), words);
-        arrive(message, takePosted(envelope, message.source));
+        arrive(message, take(posted.of(envelope), envelope, message.source));
     }
 
     private Message newMessage(Vc vc, long envelope, int source, long length) {

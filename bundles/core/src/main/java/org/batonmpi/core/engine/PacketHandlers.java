@@ -25,7 +25,9 @@ final class PacketHandlers {
                 count(path, header, length);
             }
             if (Packet.type(header) == Packet.EAGER) {
-                engine.inbox.onEager(path, header, envelope, payload, offset, length);
+                if (engine.inbox.onEager(path, header, envelope, payload, offset, length)) {
+                    return true;
+                }
             } else {
                 dispatch(path, header, envelope, payload, offset, length);
             }
@@ -33,9 +35,7 @@ final class PacketHandlers {
             engine.failures.onViolation(path, e);
         }
         // With no receive left, the next message would be copied aside just before the program asks for it.
-        return completed == engine.completions.count
-                || (Packet.type(header) == Packet.EAGER
-                        && !engine.inbox.posted.of(envelope).isEmpty());
+        return completed == engine.completions.count;
     }
 
     void onMatched(Path path, int loan, long header, long envelope, int length) {

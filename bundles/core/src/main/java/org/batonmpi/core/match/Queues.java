@@ -12,19 +12,21 @@ import java.util.function.Supplier;
 public final class Queues<E extends Entry<E>, Q extends MatchQueue<E>> {
     private static final int COUNT = 64;
 
-    private final Object[] queues = new Object[COUNT];
+    // Typed, so that a lookup needs one comparison of classes and no walk through superclasses.
+    private final Q[] queues;
 
     /** Makes empty queues. */
+    @SuppressWarnings("unchecked")
     public Queues(Supplier<Q> maker) {
+        queues = (Q[]) new MatchQueue<?>[COUNT];
         for (int i = 0; i < COUNT; i++) {
             queues[i] = maker.get();
         }
     }
 
     /** Returns the queue of an envelope's context. */
-    @SuppressWarnings("unchecked")
     public Q of(long envelope) {
-        return (Q) queues[Envelope.context(envelope) & (COUNT - 1)];
+        return queues[Envelope.context(envelope) & (COUNT - 1)];
     }
 
     /** Returns the number of entries. */

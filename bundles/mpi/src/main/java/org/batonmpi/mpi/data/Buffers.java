@@ -187,7 +187,7 @@ public final class Buffers {
                 && bytes <= WordCopier.MAX_BLOCK_BYTES
                 && from instanceof Memory source
                 && to instanceof Memory target
-                && source.words.tryCopy(position, target.words, toPosition, (int) bytes))) {
+                && source.tryCopy(position, target, toPosition, (int) bytes))) {
             copyInBulk(from, position, to, toPosition, bytes);
         }
     }

@@ -21,23 +21,23 @@ public final class Counters {
 
     /** Tells whether {@link #add} can use a place. */
     public static boolean isReachable(Data data, long at, int bytes) {
-        return data instanceof Memory memory && !memory.closeable && memory.words.has(bytes, at, 0);
+        return data instanceof Memory memory && !memory.closeable && memory.has(bytes, at, 0);
     }
 
     /** Adds an amount to a counter, and puts what that held at the start of {@code fetched}, if given. */
     public static void add(Data amount, long amountAt, Data counter, long at, @Nullable Data fetched, int bytes) {
-        Words words = ((Memory) counter).words;
+        Words words = (Words) counter;
         if (bytes == Long.BYTES) {
             long before = words.getLong(at);
-            words.putLong(at, before + ((Memory) amount).words.getLong(amountAt));
+            words.putLong(at, before + ((Words) amount).getLong(amountAt));
             if (fetched != null) {
-                ((Memory) fetched).words.putLong(0, before);
+                ((Words) fetched).putLong(0, before);
             }
         } else {
             int before = words.getInt(at);
-            words.putInt(at, before + ((Memory) amount).words.getInt(amountAt));
+            words.putInt(at, before + ((Words) amount).getInt(amountAt));
             if (fetched != null) {
-                ((Memory) fetched).words.putInt(0, before);
+                ((Words) fetched).putInt(0, before);
             }
         }
     }

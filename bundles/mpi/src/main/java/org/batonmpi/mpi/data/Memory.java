@@ -18,20 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** All of one buffer of the program, with what has to be known to check a call against it. */
 // A pattern switch would bootstrap method handles on the way to the first message.
 @SuppressWarnings("IfChainToSwitch")
-sealed class Memory extends Data {
+sealed class Memory extends Words {
     private static final int VIEWS = 16;
 
     final Object buffer;
     final long bytes;
-    final Words words;
 
     /** The kind of element that datatypes must have, or null if any will do. */
     final @Nullable Basic kind;
 
     final boolean readOnly;
-
-    /** Whether the program can free it. */
-    final boolean closeable;
 
     /** Whether only one thread may touch it. */
     final boolean confined;
@@ -39,53 +35,40 @@ sealed class Memory extends Data {
     private @Nullable Memory unconfined;
     private @Nullable Typed @Nullable [] views;
 
-    private Memory(Object buffer, MemorySegment segment, @Nullable Basic kind, boolean closeable) {
+    private Memory(Object buffer, MemorySegment segment, @Nullable ByteBuffer direct, @Nullable Basic kind) {
+        boolean closeable = segment.isNative() && Scopes.isCloseable(segment.scope());
         boolean stable = segment.isNative() && !closeable;
-        super(segment, stable, stable ? SharedBuffers.regionOf(segment) : null);
+        super(segment, direct, stable, stable ? SharedBuffers.regionOf(segment) : null, closeable);
         this.buffer = buffer;
         this.bytes = segment.byteSize();
-        this.words = buffer instanceof ByteBuffer nio && nio.isDirect() ? Words.of(nio) : Words.of(segment);
         this.kind = kind;
         this.readOnly = segment.isReadOnly();
-        this.closeable = closeable;
         this.confined = closeable && !segment.isAccessibleBy(Scopes.STRANGER);
     }
 
     private Memory(Memory confined, MemorySegment alias) {
-        super(alias, false, null);
+        super(alias, null, false, null, false);
         this.buffer = confined.buffer;
         this.bytes = confined.bytes;
-        this.words = Words.of(alias);
         this.kind = null;
         this.readOnly = confined.readOnly;
-        this.closeable = false;
         this.confined = false;
     }
 
     private Memory(boolean[] array) {
         this.buffer = array;
         this.bytes = array.length;
-        this.words = Words.NONE;
         this.kind = Basic.BOOLEAN;
         this.readOnly = false;
-        this.closeable = false;
         this.confined = false;
-    }
-
-    @Override
-    public final boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
-        return !closeable && words.tryRead(position, target, index, length);
-    }
-
-    @Override
-    public final boolean tryCopyFrom(long position, ByteBuffer source, int index, int length) {
-        return !closeable && words.tryWrite(position, source, index, length);
     }
 
     /** Returns null if it is no kind of primitive buffer. */
     static @Nullable Memory wrap(Object buffer) {
         if (buffer instanceof Buffer nio) {
-            return wrap(buffer, MemorySegment.ofBuffer(nio.duplicate().clear()), nio.isDirect() ? null : kindOf(nio));
+            Buffer whole = nio.duplicate().clear();
+            ByteBuffer direct = whole instanceof ByteBuffer own && own.isDirect() ? own : null;
+            return new Memory(buffer, MemorySegment.ofBuffer(whole), direct, nio.isDirect() ? null : kindOf(nio));
         } else if (buffer instanceof byte[] array) {
             return wrap(buffer, MemorySegment.ofArray(array), Basic.BYTE);
         } else if (buffer instanceof int[] array) {
@@ -107,7 +90,7 @@ sealed class Memory extends Data {
     }
 
     private static Memory wrap(Object buffer, MemorySegment segment, @Nullable Basic kind) {
-        return new Memory(buffer, segment, kind, segment.isNative() && Scopes.isCloseable(segment.scope()));
+        return new Memory(buffer, segment, null, kind);
     }
 
     /** Returns the kind of a typed buffer's elements, or null for a buffer of bytes. */

@@ -33,7 +33,7 @@ final class Typed extends Data {
     }
 
     private void copy(boolean packs, long position, MemorySegment packed, long packedAt, long length) {
-        if (type.tiled.shortest <= WordCopier.MAX_BLOCK_BYTES && memory.words != Words.NONE) {
+        if (type.tiled.shortest <= WordCopier.MAX_BLOCK_BYTES && memory.hasWords()) {
             WordCopier.copy(this, packs, position, packed, packedAt, length);
         } else {
             type.tiled.walk(packs ? Copier.PACK : Copier.UNPACK, memory, origin, position, length, packed, packedAt);

@@ -18,9 +18,8 @@ final class WordCopier extends Mover {
     private static final int BYTES = 4 << 10;
     private static final AtomicReferenceArray<@Nullable WordCopier> IDLE = new AtomicReferenceArray<>(16);
 
-    private final ByteBuffer buffer = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
-    private final MemorySegment segment = MemorySegment.ofBuffer(buffer);
-    private Words words = Words.NONE;
+    private final byte[] buffer = new byte[BYTES];
+    private final MemorySegment segment = MemorySegment.ofArray(buffer);
     private boolean packs;
 
     static void copy(Typed typed, boolean packs, long position, MemorySegment packed, long packedAt, long length) {
@@ -29,7 +28,6 @@ final class WordCopier extends Mover {
         if (copier == null) {
             copier = new WordCopier();
         }
-        copier.words = typed.memory.words;
         copier.packs = packs;
         for (long done = 0; done < length; done += BYTES) {
             long piece = Math.min(BYTES, length - done);
@@ -41,7 +39,6 @@ final class WordCopier extends Mover {
                 MemorySegment.copy(copier.segment, 0, packed, packedAt + done, piece);
             }
         }
-        copier.words = Words.NONE;
         IDLE.setRelease(slot, copier);
     }
 
@@ -55,19 +52,19 @@ final class WordCopier extends Mover {
             long packedStride,
             long blockBytes,
             long blocks) {
+        Words words = (Words) memory;
         int wordBytes = blockBytes % Long.BYTES == 0 && words.has(Long.BYTES, at, stride) ? Long.BYTES : Integer.BYTES;
         if (blockBytes > MAX_BLOCK_BYTES || blockBytes % Integer.BYTES != 0 || !words.has(wordBytes, at, stride)) {
             (packs ? Copier.PACK : Copier.UNPACK)
                     .move(memory, at, stride, packed, packedAt, packedStride, blockBytes, blocks);
             return;
         }
+        int step = (int) Math.max(packedStride, blockBytes); // A single block has no stride.
         for (int column = 0; column < blockBytes; column += wordBytes) {
             if (packs) {
-                words.gather(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int)
-                        blocks);
+                Columns.gather(words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
             } else {
-                words.scatter(wordBytes, at + column, stride, buffer, (int) packedAt + column, (int) packedStride, (int)
-                        blocks);
+                Columns.scatter(words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
             }
         }
     }

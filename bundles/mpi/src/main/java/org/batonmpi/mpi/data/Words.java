@@ -4,56 +4,65 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
+import org.batonmpi.spi.SharedRegion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes single words of a buffer, through its array or a byte buffer. A segment's accessors are as fast only
- * once they are fully compiled, and only until the program has used three kinds of segment.
+ * Data whose single words can be read and written, through its array or a byte buffer. A segment's accessors are as fast
+ * only once they are fully compiled, and only until the program has used three kinds of segment.
  */
-final class Words {
-    /** For a buffer that has no such access. */
-    static final Words NONE = new Words(null, 0, 0);
+abstract sealed class Words extends Data permits Memory {
+    /** A view of all of it in native order, unless it has {@link #array} instead, or neither. */
+    final @Nullable ByteBuffer view;
 
-    private final @Nullable ByteBuffer bytes;
-    private final @Nullable Object array;
-    private final long start;
+    final @Nullable Object array;
+
+    /** Where it starts in the array, in bytes. */
+    final long start;
 
     /** The size of the array's elements, or zero. */
-    private final int width;
+    private final byte width;
 
-    private Words(@Nullable Object store, long start, int width) {
-        this.bytes = store instanceof ByteBuffer buffer ? buffer : null;
-        this.array = store;
-        this.start = start;
-        this.width = width;
+    /** Whether the program can free it. */
+    final boolean closeable;
+
+    /** Takes a direct buffer's own view if there is one, which unlike a segment's may have no arena to check. */
+    Words(MemorySegment segment, @Nullable ByteBuffer direct, boolean stable, @Nullable SharedRegion region, boolean closeable) {
+        super(segment, stable, region);
+        Object base = segment.isNative() ? null : segment.heapBase().orElse(null);
+        boolean wide = base instanceof double[] || base instanceof long[];
+        boolean narrow = base instanceof int[] || base instanceof float[];
+        boolean viewable = (segment.isNative() || base instanceof byte[]) && segment.byteSize() < Integer.MAX_VALUE - 8;
+        this.view = viewable ? (direct != null ? direct : segment.asByteBuffer()).order(ByteOrder.nativeOrder()) : null;
+        this.array = wide || narrow ? base : null;
+        this.start = array != null ? segment.address() : 0;
+        this.width = (byte) (wide ? Long.BYTES : narrow ? Integer.BYTES : 0);
+        this.closeable = closeable;
     }
 
-    /** Wraps a direct buffer's own view, which unlike a segment's has no arena to check unless the buffer has one. */
-    static Words of(ByteBuffer direct) {
-        return new Words(direct.duplicate().clear().order(ByteOrder.nativeOrder()), 0, 0);
+    /** Makes data that has no segment and no words. */
+    Words() {
+        this.view = null;
+        this.array = null;
+        this.start = 0;
+        this.width = 0;
+        this.closeable = false;
     }
 
-    static Words of(MemorySegment segment) {
-        Object array = segment.heapBase().orElse(null);
-        if (array instanceof double[] || array instanceof long[]) {
-            return new Words(array, segment.address(), Long.BYTES);
-        }
-        if (array instanceof int[] || array instanceof float[]) {
-            return new Words(array, segment.address(), Integer.BYTES);
-        }
-        boolean fits = (segment.isNative() || array instanceof byte[]) && segment.byteSize() < Integer.MAX_VALUE - 8;
-        return fits ? new Words(segment.asByteBuffer().order(ByteOrder.nativeOrder()), 0, 0) : NONE;
+    final boolean hasWords() {
+        return view != null || array != null;
     }
 
     /** Tells whether words of this size can be reached at a place, and at multiples of a stride from there. */
-    boolean has(int wordBytes, long at, long stride) {
-        return bytes != null || (width == wordBytes && (((start + at) | stride) & (wordBytes - 1)) == 0);
+    final boolean has(int wordBytes, long at, long stride) {
+        return view != null || (width == wordBytes && (((start + at) | stride) & (wordBytes - 1)) == 0);
     }
 
-    long getLong(long at) {
-        if (bytes != null) {
-            return bytes.getLong((int) at);
+    final long getLong(long at) {
+        if (view != null) {
+            return view.getLong((int) at);
         }
         int index = (int) ((start + at) >> 3);
         return array instanceof double[] doubles
@@ -61,9 +70,9 @@ final class Words {
                 : ((long[]) Objects.requireNonNull(array))[index];
     }
 
-    void putLong(long at, long value) {
-        if (bytes != null) {
-            bytes.putLong((int) at, value);
+    final void putLong(long at, long value) {
+        if (view != null) {
+            view.putLong((int) at, value);
         } else if (array instanceof double[] doubles) {
             doubles[(int) ((start + at) >> 3)] = Double.longBitsToDouble(value);
         } else {
@@ -71,9 +80,9 @@ final class Words {
         }
     }
 
-    int getInt(long at) {
-        if (bytes != null) {
-            return bytes.getInt((int) at);
+    final int getInt(long at) {
+        if (view != null) {
+            return view.getInt((int) at);
         }
         int index = (int) ((start + at) >> 2);
         return array instanceof float[] floats
@@ -81,9 +90,9 @@ final class Words {
                 : ((int[]) Objects.requireNonNull(array))[index];
     }
 
-    void putInt(long at, int value) {
-        if (bytes != null) {
-            bytes.putInt((int) at, value);
+    final void putInt(long at, int value) {
+        if (view != null) {
+            view.putInt((int) at, value);
         } else if (array instanceof float[] floats) {
             floats[(int) ((start + at) >> 2)] = Float.intBitsToFloat(value);
         } else {
@@ -92,7 +101,7 @@ final class Words {
     }
 
     /** Copies one word or a few, and returns false if that cannot be done by words. */
-    boolean tryCopy(long at, Words to, long toAt, int length) {
+    final boolean tryCopy(long at, Words to, long toAt, int length) {
         try {
             if (length % Long.BYTES == 0 && has(Long.BYTES, at, 0) && to.has(Long.BYTES, toAt, 0)) {
                 to.putLong(toAt, getLong(at));
@@ -113,79 +122,34 @@ final class Words {
         }
     }
 
-    /** Copies one word or a few into a buffer, and returns false if that cannot be done by words. */
-    boolean tryRead(long at, ByteBuffer to, int toAt, int length) {
-        if ((length & 7) == 0 && has(Long.BYTES, at, 0)) {
-            to.putLong(toAt, getLong(at));
-            if (length > Long.BYTES) {
-                gather(Long.BYTES, at, Long.BYTES, to, toAt, Long.BYTES, length >> 3);
-            }
-            return true;
+    /** Beyond one word, the segment's bulk copy is as quick as a loop. */
+    @Override
+    public final boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
+        if (closeable || !has(length, position, 0)) {
+            return false;
         }
-        if (length == Integer.BYTES && has(Integer.BYTES, at, 0)) {
-            to.putInt(toAt, getInt(at));
-            return true;
-        }
-        return false;
-    }
-
-    /** Does the reverse of {@link #tryRead}. */
-    boolean tryWrite(long at, ByteBuffer from, int fromAt, int length) {
-        if ((length & 7) == 0 && has(Long.BYTES, at, 0)) {
-            putLong(at, from.getLong(fromAt));
-            if (length > Long.BYTES) {
-                scatter(Long.BYTES, at, Long.BYTES, from, fromAt, Long.BYTES, length >> 3);
-            }
-            return true;
-        }
-        if (length == Integer.BYTES && has(Integer.BYTES, at, 0)) {
-            putInt(at, from.getInt(fromAt));
-            return true;
-        }
-        return false;
-    }
-
-    /** Copies words that lie {@code stride} apart here to places {@code step} apart in the buffer. */
-    void gather(int wordBytes, long at, long stride, ByteBuffer to, int toAt, int step, int words) {
-        ByteBuffer from = bytes;
-        if (wordBytes == Long.BYTES && from != null) {
-            for (int i = 0, index = (int) at; i < words; i++, index += (int) stride) {
-                to.putLong(toAt + i * step, from.getLong(index));
-            }
-        } else if (array instanceof double[] doubles) {
-            for (int i = 0, index = (int) ((start + at) >> 3); i < words; i++, index += (int) (stride >> 3)) {
-                to.putDouble(toAt + i * step, doubles[index]);
-            }
-        } else if (wordBytes == Long.BYTES) {
-            for (int i = 0; i < words; i++) {
-                to.putLong(toAt + i * step, getLong(at + i * stride));
-            }
+        if (length == Long.BYTES) {
+            target.putLong(index, getLong(position));
+        } else if (length == Integer.BYTES) {
+            target.putInt(index, getInt(position));
         } else {
-            for (int i = 0; i < words; i++) {
-                to.putInt(toAt + i * step, getInt(at + i * stride));
-            }
+            return false;
         }
+        return true;
     }
 
-    /** Does the reverse of {@link #gather}. */
-    void scatter(int wordBytes, long at, long stride, ByteBuffer from, int fromAt, int step, int words) {
-        ByteBuffer to = bytes;
-        if (wordBytes == Long.BYTES && to != null) {
-            for (int i = 0, index = (int) at; i < words; i++, index += (int) stride) {
-                to.putLong(index, from.getLong(fromAt + i * step));
-            }
-        } else if (array instanceof double[] doubles) {
-            for (int i = 0, index = (int) ((start + at) >> 3); i < words; i++, index += (int) (stride >> 3)) {
-                doubles[index] = from.getDouble(fromAt + i * step);
-            }
-        } else if (wordBytes == Long.BYTES) {
-            for (int i = 0; i < words; i++) {
-                putLong(at + i * stride, from.getLong(fromAt + i * step));
-            }
-        } else {
-            for (int i = 0; i < words; i++) {
-                putInt(at + i * stride, from.getInt(fromAt + i * step));
-            }
+    @Override
+    public final boolean tryCopyFrom(long position, ByteBuffer source, int index, int length) {
+        if (closeable || !has(length, position, 0)) {
+            return false;
         }
+        if (length == Long.BYTES) {
+            putLong(position, source.getLong(index));
+        } else if (length == Integer.BYTES) {
+            putInt(position, source.getInt(index));
+        } else {
+            return false;
+        }
+        return true;
     }
 }

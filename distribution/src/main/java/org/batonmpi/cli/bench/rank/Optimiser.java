@@ -1,5 +1,6 @@
 package org.batonmpi.cli.bench.rank;
 
+import java.lang.ref.WeakReference;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class Optimiser {
     private static final long REST_NS = 2_000_000;
 
+    private static final int GARBAGE_BYTES = 64 << 10;
+    private static final WeakReference<Object> UNCOLLECTED = new WeakReference<>(new Object());
+
+    @SuppressWarnings("UnusedVariable") // Stored, so that the compiler keeps the allocation.
+    private byte @Nullable [] garbage;
+
     private final List<Path> threads = new ArrayList<>();
 
     private @Nullable Path toolStarter;
@@ -27,6 +34,13 @@ final class Optimiser {
                     toolStarter = task;
                 }
             }
+        }
+    }
+
+    /** Makes garbage until the JVM has collected once, since the first use of each page of the heap is slow. */
+    void touchYoungHeap() {
+        while (!UNCOLLECTED.refersTo(null)) {
+            garbage = new byte[GARBAGE_BYTES];
         }
     }
 

@@ -39,6 +39,7 @@ final class Sampler {
 
     /** Runs slices until the last {@code warmNs} of them gave no compiler work. Returns the steps that fill a batch. */
     long warmUp(Task task, Kernel kernel) {
+        optimiser.touchYoungHeap();
         kernel.fill(task);
         long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * task.ranks() / 2);
         long compiledNs = optimiser.rest(deadlineNs);
