@@ -21,10 +21,13 @@ final class Waiting {
     private static final int SHARED_SPIN_POLLS = 150;
 
     private static final long YIELD_NS = 5_000_000;
+    /** A virtual thread's yield keeps the core, which the peer's threads may be waiting for. */
+    private static final long VIRTUAL_YIELD_NS = 30_000;
     /** A yield that takes between these times has let another thread have a short turn. */
     private static final long SWITCH_NS = 2_000;
 
     private static final long TURN_NS = 700_000;
+    private static final int TURNS_BEFORE_NAP = 64;
 
     private static final int MAX_YIELDING = 4;
     private static final int IDLE_CALLS_BEFORE_YIELD = 200;
@@ -54,8 +57,8 @@ final class Waiting {
     private final Pool<Parked> pool = new Pool<>(64);
     private volatile boolean anyParked;
     private int idleCalls;
-    /** Whether the last yield gave a short turn. It may have been the peer's, on this core, so spinning is futile. */
-    private boolean takingTurns;
+    /** How many yields in a row gave a short turn. It may have been the peer's, on this core, so spinning is futile. */
+    private int turns;
 
     Waiting(Engine engine, boolean crowded) {
         this.engine = engine;
@@ -136,7 +139,7 @@ final class Waiting {
         if (crowded) {
             return 1;
         }
-        return yielding.getOpaque() != 0 ? amongOthers : takingTurns ? 1 : SPIN_POLLS;
+        return yielding.getOpaque() != 0 ? amongOthers : turns != 0 ? 1 : SPIN_POLLS;
     }
 
     /**
@@ -210,13 +213,19 @@ final class Waiting {
     /** Lets a moment pass between two polls, or returns false if it is time to park. */
     private boolean tryPause(long idleSinceNs) {
         long nowNs = engine.surroundings.nowNs();
-        if (nowNs - idleSinceNs >= YIELD_NS) {
+        boolean alone = !anyParked && yielding.getOpaque() == 1;
+        boolean keepsCore = (crowded || !alone) && Thread.currentThread().isVirtual();
+        if (nowNs - idleSinceNs >= (keepsCore ? VIRTUAL_YIELD_NS : YIELD_NS)) {
             return false;
         }
         Thread.yield();
         if (!crowded) {
             long tookNs = engine.surroundings.nowNs() - nowNs;
-            takingTurns = tookNs > SWITCH_NS && tookNs < TURN_NS;
+            turns = tookNs > SWITCH_NS && tookNs < TURN_NS ? turns + 1 : 0;
+            if (alone && turns >= TURNS_BEFORE_NAP && Integer.bitCount(turns) == 1) {
+                // The kernel gives a waking thread an idle core at once, but leaves two that take turns together.
+                LockSupport.parkNanos(1);
+            }
         }
         return true;
     }
