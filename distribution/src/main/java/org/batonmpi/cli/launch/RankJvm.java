@@ -20,6 +20,9 @@ public final class RankJvm {
             // Compiling what only the start of Felix makes warm would slow that start, and then the first messages.
             "-XX:CompileCommand=quiet",
             "-XX:CompileCommand=CompileThresholdScaling,org.apache.felix.*::*,50.0",
+            "-XX:CompileCommand=CompileThresholdScaling,org.osgi.*::*,50.0",
+            "-XX:CompileCommand=CompileThresholdScaling,com.sun.org.apache.xerces.*::*,50.0",
+            "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0",
             "-XX:CompileCommand=CompileThresholdScaling,java.util.*::*,10.0",
             "-XX:CompileCommand=CompileThresholdScaling,java.lang.String*::*,10.0",
             // The JDK's own loop for segments below 64 bytes is slower than its native copy, and bloats every caller.

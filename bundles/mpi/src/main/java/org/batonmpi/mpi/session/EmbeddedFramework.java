@@ -55,6 +55,8 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
         properties.put("felix.cache.locking", "false");
         properties.put("felix.resolver.parallelism", "1");
 
+        // The JVM's URL handlers are the program's to set.
+        properties.put("felix.service.urlhandlers", "false");
         framework = factories.next().newFramework(properties);
     }
 
