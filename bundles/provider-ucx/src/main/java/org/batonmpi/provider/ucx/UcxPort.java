@@ -10,10 +10,8 @@ import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.provider.fabric.port.Port;
@@ -38,6 +36,13 @@ final class UcxPort implements Port {
 
     private static final long ANSWER_PATIENCE_NS = 500_000_000;
 
+    /** How far an endpoint is in UCX's handshake, which one side starts and the other answers. */
+    private enum Stage {
+        CALLING,
+        ANSWERING,
+        CONFIRMED
+    }
+
     private final UcxLibrary ucx;
     private final UcxWorker worker;
     private final Events events;
@@ -52,11 +57,9 @@ final class UcxPort implements Port {
     private final long info;
     private final List<Work> pending = new ArrayList<>();
     private final List<Long> closing = new ArrayList<>();
-    /** The endpoints that are not confirmed: those on which this side starts the handshake, and those on which it answers. */
-    private final Set<Long> calling = new HashSet<>();
-
-    private final Set<Long> answering = new HashSet<>();
-    private final Set<Long> confirmed = new HashSet<>();
+    private final Map<Long, Stage> endpoints = new HashMap<>();
+    /** How many are {@link Stage#CALLING}, so that a send usually needs no lookup. */
+    private int calling;
 
     /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
     private final Map<Long, Byte> errors = new HashMap<>();
@@ -165,20 +168,20 @@ final class UcxPort implements Port {
             worker.check("reach the peer", Native.call(ucx.epCreate, worker.handle, params, info));
         }
         long peer = Native.word(info);
-        (Arrays.compare(worker.address, address) < 0 ? calling : answering).add(peer);
+        boolean calls = Arrays.compare(worker.address, address) < 0;
+        endpoints.put(peer, calls ? Stage.CALLING : Stage.ANSWERING);
+        calling += calls ? 1 : 0;
         return peer;
     }
 
     @Override
     public void confirm(long peer) {
-        confirmed.add(peer);
-        calling.remove(peer);
-        answering.remove(peer);
+        calling -= endpoints.put(peer, Stage.CONFIRMED) == Stage.CALLING ? 1 : 0;
     }
 
     @Override
     public void disconnect(long peer) {
-        if (!confirmed.remove(peer)) {
+        if (!endpoints.remove(peer, Stage.CONFIRMED)) {
             return;
         }
         long request = Native.call(ucx.epClose, peer, forced, 0);
@@ -191,7 +194,7 @@ final class UcxPort implements Port {
     @Override
     public Outcome send(long peer, Work work, int bytes) throws IOException {
         long buffer = work.buffer().address();
-        long params = !calling.isEmpty() && calling.contains(peer) ? greeting : eager;
+        long params = calling != 0 && endpoints.get(peer) == Stage.CALLING ? greeting : eager;
         return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
     }
 
@@ -285,7 +288,7 @@ final class UcxPort implements Port {
                 cancel(work);
             }
         }
-        for (long peer : List.copyOf(confirmed)) {
+        for (long peer : List.copyOf(endpoints.keySet())) {
             disconnect(peer);
         }
         for (int round = 0; round < 100 && !closing.isEmpty(); round++) {
@@ -308,7 +311,11 @@ final class UcxPort implements Port {
     /** Sends an empty message behind each answer that there may be, and tells whether they all find room in time. */
     private boolean answersHaveLeft() {
         long startNs = System.nanoTime();
-        for (long peer : answering) {
+        for (Map.Entry<Long, Stage> endpoint : endpoints.entrySet()) {
+            if (endpoint.getValue() != Stage.ANSWERING) {
+                continue;
+            }
+            long peer = endpoint.getKey();
             long request = Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, info, 0, eager, 0, 0);
             while (request != 0 && !isError(request) && !freeIfOver(request)) {
                 if (System.nanoTime() - startNs > ANSWER_PATIENCE_NS) {
