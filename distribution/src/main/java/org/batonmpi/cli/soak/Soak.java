@@ -161,7 +161,7 @@ public final class Soak {
             ThisRank.total(Snapshot.Route::failovers),
             ThisRank.total(Snapshot.Route::retransmissions),
             ThisRank.counter("lmt.restarts"),
-            ThisRank.offloaded("matched")
+            ThisRank.counter("offload.matched")
         };
         world.allReduce(sums, sums.length, MPI.LONG, MPI.SUM);
         say(

@@ -43,11 +43,6 @@ public final class ThisRank {
         return Objects.requireNonNull(snapshot().counters().get(name), name);
     }
 
-    /** Returns one of the counters of receive offload, which a rank has only once a netmod has offered it. */
-    public static long offloaded(String name) {
-        return snapshot().counters().getOrDefault("offload." + name, 0L);
-    }
-
     /** Adds up a counter over all routes. */
     public static long total(ToLongFunction<Snapshot.Route> counter) {
         return snapshot().routes().stream().mapToLong(counter).sum();

@@ -65,9 +65,7 @@ final class Snapshots {
         counters.put("lmt.direct.bytes", engine.transfers.directBytes);
         counters.put("lmt.netmod.bytes", engine.transfers.netmodBytes);
         counters.put("lmt.restarts", engine.transfers.restarts);
-        if (engine.lending != null) {
-            engine.lending.count(counters);
-        }
+        (engine.lending != null ? engine.lending : new Lending(engine)).count(counters);
         for (Transport transport : engine.polled()) {
             transport.endpoint().counters((name, value) -> counters.put(transport.name + "." + name, value));
         }

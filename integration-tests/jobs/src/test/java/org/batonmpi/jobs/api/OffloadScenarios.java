@@ -1,23 +1,21 @@
 package org.batonmpi.jobs.api;
 
 import static mpi.MPI.COMM_WORLD;
+import static org.batonmpi.cli.soak.ThisRank.counter;
 import static org.batonmpi.jobs.api.Scenarios.assertFails;
 import static org.batonmpi.jobs.api.Scenarios.partner;
 import static org.batonmpi.jobs.api.Scenarios.rank;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.lang.reflect.Method;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import mpi.Comm;
 import mpi.MPI;
 import mpi.Request;
 import mpi.Status;
 import org.batonmpi.Baton;
-import org.batonmpi.mpi.comm.Communicator;
 
 /** Receives that are posted before their messages are sent, between two ranks that have offload on. */
 public final class OffloadScenarios {
@@ -25,7 +23,7 @@ public final class OffloadScenarios {
 
     private OffloadScenarios() {}
 
-    public static void aLentReceiveCanBeCancelledOrTruncated() throws ReflectiveOperationException {
+    public static void aLentReceiveCanBeCancelledOrTruncated() {
         COMM_WORLD.barrier(); // Nothing is lent until the pair is connected.
         IntBuffer unwanted = MPI.newIntBuffer(2);
         IntBuffer in = MPI.newIntBuffer(4);
@@ -42,7 +40,7 @@ public final class OffloadScenarios {
         assertEquals(IntBuffer.allocate(2), unwanted);
     }
 
-    public static void aMessageToItselfTakesALentWildcard() throws ReflectiveOperationException {
+    public static void aMessageToItselfTakesALentWildcard() {
         IntBuffer in = MPI.newIntBuffer(1);
         long withdrawn = counter("offload.withdrawn");
         Request receive = COMM_WORLD.iRecv(in, 1, MPI.INT, MPI.ANY_SOURCE, 2);
@@ -52,7 +50,7 @@ public final class OffloadScenarios {
         assertTrue(counter("offload.withdrawn") > withdrawn);
     }
 
-    public static void messagesOfEverySizeKeepTheirOrder() throws ReflectiveOperationException {
+    public static void messagesOfEverySizeKeepTheirOrder() {
         long matched = counter("offload.matched");
         for (int round = 0; round < 20; round++) {
             exchange(round, () -> {});
@@ -60,7 +58,7 @@ public final class OffloadScenarios {
         assertTrue(counter("offload.matched") > matched, "the netmod matched nothing");
     }
 
-    public static void swapsTakeLentReceivesBack() throws ReflectiveOperationException {
+    public static void swapsTakeLentReceivesBack() {
         for (String netmod : List.of("tcp", "portals4", "mxm", "llc")) {
             boolean lending = !Baton.transports().routeTo(partner()).equals("tcp");
             long recalled = counter("offload.recalled");
@@ -76,7 +74,7 @@ public final class OffloadScenarios {
     }
 
     /** Nothing is lent until the old connection has closed. */
-    private static void awaitMatches() throws ReflectiveOperationException {
+    private static void awaitMatches() {
         boolean lends = !Baton.transports().routeTo(partner()).equals("tcp");
         long matched = counter("offload.matched");
         for (int[] done = {lends ? 0 : 1}; done[0] == 0; ) {
@@ -112,15 +110,5 @@ public final class OffloadScenarios {
                     List.of(status.getSource(), status.getTag(), status.getCount(MPI.INT)));
             assertEquals(IntBuffer.wrap(Arrays.copyOf(out[i], ROOM)), in[i]);
         }
-    }
-
-    private static long counter(String name) throws ReflectiveOperationException {
-        Method core = Comm.class.getDeclaredMethod("core");
-        core.setAccessible(true);
-        return ((Communicator) core.invoke(COMM_WORLD))
-                .device()
-                .snapshot()
-                .counters()
-                .getOrDefault(name, 0L);
     }
 }

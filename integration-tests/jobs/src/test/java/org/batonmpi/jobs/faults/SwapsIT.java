@@ -122,7 +122,7 @@ class SwapsIT {
                         counts[1],
                         counts[2],
                         ThisRank.total(Snapshot.Route::failovers),
-                        ThisRank.offloaded("recalled"));
+                        ThisRank.counter("offload.recalled"));
             }
         }
 
