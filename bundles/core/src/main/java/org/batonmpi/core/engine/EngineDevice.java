@@ -240,6 +240,11 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    public final boolean linger(int turn) {
+        return engine.waiting.linger(turn);
+    }
+
+    @Override
     public final void revoke(int context, DeviceException reason) {
         engine.exclusively(() -> {
             inbox.revoked.put(context, reason);

@@ -46,7 +46,7 @@ public final class EngineRoutes implements Routes {
 
     @Override
     public String preferred() {
-        return engine.locked(() -> engine.router.preferred);
+        return engine.router.preferred;
     }
 
     @Override

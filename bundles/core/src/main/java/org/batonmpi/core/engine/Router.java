@@ -27,7 +27,7 @@ final class Router {
     private final Engine engine;
     private final long routeTimeoutNs;
     final List<Transport> transports = new ArrayList<>();
-    String preferred;
+    volatile String preferred;
 
     @Nullable
     Move move;

@@ -29,6 +29,7 @@ final class Waiting {
     private static final long TURN_NS = 700_000;
     private static final int TURNS_BEFORE_NAP = 64;
 
+    private static final int CROWDED_TURNS = 32;
     private static final int MAX_YIELDING = 4;
     private static final int IDLE_CALLS_BEFORE_YIELD = 200;
     private static final long SHARED_PARK_NS = 1_000_000;
@@ -122,6 +123,15 @@ final class Waiting {
             engine.lock.unlock();
         }
         onPolled(engine.completions.run() || worked);
+    }
+
+    boolean linger(int turn) {
+        if (crowded) {
+            progress();
+            return turn < CROWDED_TURNS;
+        }
+        Thread.onSpinWait();
+        return turn + 1 < patience(SHARED_SPIN_POLLS);
     }
 
     /** Gives the processor away when a program that polls keeps finding nothing. */

@@ -9,6 +9,7 @@ import java.util.Objects;
 import mpi.MPIException;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -58,11 +59,17 @@ final class Blocking extends Steps {
         return true;
     }
 
-    private void number() {
+    /** Counts the call as a collective, if it has not been counted. Throws if the communicator is revoked. */
+    void number() {
         if (!numbered) {
             rounds.number(numbering.nextSequence());
             numbered = true;
         }
+    }
+
+    /** Fails the collective, unless it has failed already. */
+    void fail(String reason) {
+        rounds.fail(new MPIException(ErrorClass.OTHER, reason));
     }
 
     boolean hasFailed() {

@@ -55,13 +55,13 @@ final class DirectReduction {
         }
         boolean mapped =
                 map(team, cards, 0, steps.sent, in, inAt) && map(team, cards, BUFFER_BYTES, steps.received, out, outAt);
-        if (!agree(blocking, team, table, mapped)) {
+        if (!Exchanges.agree(blocking, team, table, mapped)) {
             return blocking.hasFailed();
         }
         try {
             reduceShare(steps, channel, op, bytes);
             // Nobody leaves while another still uses its buffers.
-            agree(blocking, team, table, true);
+            Exchanges.agree(blocking, team, table, true);
         } finally {
             Reference.reachabilityFence(in);
             Reference.reachabilityFence(out);
@@ -93,17 +93,6 @@ final class DirectReduction {
             buffers.add(file, cards.get(WORD, at + 2 * Long.BYTES), 0);
         }
         return true;
-    }
-
-    private static boolean agree(Blocking steps, Team team, Data table, boolean vote) {
-        MemorySegment votes = Objects.requireNonNull(table.segment());
-        votes.set(ValueLayout.JAVA_BOOLEAN, team.local.rank(), vote);
-        Exchanges.allGather(steps, team, table, 0, 1);
-        boolean all = !steps.hasFailed();
-        for (int rank = 0; rank < team.local.size(); rank++) {
-            all &= votes.get(ValueLayout.JAVA_BOOLEAN, rank);
-        }
-        return all;
     }
 
     private static void reduceShare(Steps steps, Channel channel, Reduction op, long bytes) {

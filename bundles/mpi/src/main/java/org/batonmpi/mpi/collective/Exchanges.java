@@ -1,5 +1,8 @@
 package org.batonmpi.mpi.collective;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.spi.Data;
 
@@ -19,6 +22,9 @@ final class Exchanges {
     private Exchanges() {}
 
     static void barrier(Steps steps, Team team) {
+        if (team.tryOnBoard(steps, null, Data.EMPTY, 0, Data.EMPTY, 0, 0)) {
+            return;
+        }
         Channel local = team.local;
         int size = local.size();
         Data token = steps.scratch(Steps.Slot.INCOMING, 2 * TOKEN_BYTES);
@@ -37,6 +43,18 @@ final class Exchanges {
             steps.receive(local, from >= 0 ? from : from + size, token, TOKEN_BYTES, TOKEN_BYTES);
             steps.await();
         }
+    }
+
+    /** Tells whether every rank of the local group votes yes. The table has a byte for each. */
+    static boolean agree(Blocking steps, Team team, Data table, boolean vote) {
+        MemorySegment votes = Objects.requireNonNull(table.segment());
+        votes.set(ValueLayout.JAVA_BOOLEAN, team.local.rank(), vote);
+        allGather(steps, team, table, 0, 1);
+        boolean all = !steps.hasFailed();
+        for (int rank = 0; rank < team.local.size(); rank++) {
+            all &= votes.get(ValueLayout.JAVA_BOOLEAN, rank);
+        }
+        return all;
     }
 
     /** Has the first ranks of an intercommunicator's two groups exchange data. */

@@ -124,6 +124,9 @@ final class Folds {
     }
 
     static void allReduce(Steps steps, Team team, Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
+        if (team.tryOnBoard(steps, op, in, inAt, out, outAt, bytes)) {
+            return;
+        }
         Channel channel = team.local;
         int size = channel.size();
         if (isWorthSharing(op, bytes, size)) {

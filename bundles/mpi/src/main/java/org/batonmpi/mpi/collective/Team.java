@@ -4,12 +4,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.op.Lanes;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** What the collectives keep for one communicator. */
 public final class Team {
+    /** A board repays its making after about so many barriers and allreduces. It is tried again at each doubling. */
+    private static final long BOARD_AFTER_CALLS = 512;
+
     final Communicator communicator;
 
     /** Reaches the ranks that a call's arguments refer to: on an intercommunicator, the remote group. */
@@ -28,6 +33,9 @@ public final class Team {
     private @Nullable Boolean oneHost;
     private @Nullable Blocking idle;
     private @Nullable PeerMemory peerMemory;
+
+    private @Nullable Board board;
+    private long callsWithoutBoard;
 
     public Team(Communicator communicator) {
         this.communicator = communicator;
@@ -52,6 +60,7 @@ public final class Team {
     public void close() {
         idle = null;
         peerMemory = null;
+        board = null;
     }
 
     boolean isInter() {
@@ -72,6 +81,19 @@ public final class Team {
             oneHost = known;
         }
         return known;
+    }
+
+    /** Does {@link Board#tryRound}, if the call is a blocking one and the group has a board. */
+    boolean tryOnBoard(Steps steps, @Nullable Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
+        if (!(steps instanceof Blocking blocking)) {
+            return false;
+        }
+        if (board == null && ++callsWithoutBoard >= BOARD_AFTER_CALLS && Long.bitCount(callsWithoutBoard) == 1) {
+            boolean suits = !isInter() && local.size() > 1 && local.size() <= Board.MAX_RANKS && isOnOneHost();
+            board = suits ? BoardSetup.run(blocking, this) : null;
+        }
+        Board ready = board;
+        return ready != null && ready.tryRound(blocking, op, in, inAt, out, outAt, bytes);
     }
 
     PeerMemory peerMemory() {

@@ -184,7 +184,7 @@ public final class Buffers {
     /** Copies as a message would. */
     public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
         if (!(bytes > 0
-                && bytes <= WordCopier.MAX_BLOCK_BYTES
+                && bytes <= Words.FEW_BYTES
                 && from instanceof Memory source
                 && to instanceof Memory target
                 && source.tryCopy(position, target, toPosition, (int) bytes))) {

@@ -12,7 +12,6 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Objects;
-import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
 /** All of one buffer of the program, with what has to be known to check a call against it. */

@@ -1,8 +1,6 @@
 package org.batonmpi.mpi.data;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +60,11 @@ final class WordCopier extends Mover {
         int step = (int) Math.max(packedStride, blockBytes); // A single block has no stride.
         for (int column = 0; column < blockBytes; column += wordBytes) {
             if (packs) {
-                Columns.gather(words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
+                Columns.gather(
+                        words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
             } else {
-                Columns.scatter(words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
+                Columns.scatter(
+                        words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
             }
         }
     }

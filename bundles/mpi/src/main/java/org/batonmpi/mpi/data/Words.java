@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * only once they are fully compiled, and only until the program has used three kinds of segment.
  */
 abstract sealed class Words extends Data permits Memory {
+    /** Beyond this size, a segment's bulk copy is quicker than {@link #tryCopy}. */
+    static final int FEW_BYTES = 24;
+
     /** A view of all of it in native order, unless it has {@link #array} instead, or neither. */
     final @Nullable ByteBuffer view;
 
@@ -29,7 +32,12 @@ abstract sealed class Words extends Data permits Memory {
     final boolean closeable;
 
     /** Takes a direct buffer's own view if there is one, which unlike a segment's may have no arena to check. */
-    Words(MemorySegment segment, @Nullable ByteBuffer direct, boolean stable, @Nullable SharedRegion region, boolean closeable) {
+    Words(
+            MemorySegment segment,
+            @Nullable ByteBuffer direct,
+            boolean stable,
+            @Nullable SharedRegion region,
+            boolean closeable) {
         super(segment, stable, region);
         Object base = segment.isNative() ? null : segment.heapBase().orElse(null);
         boolean wide = base instanceof double[] || base instanceof long[];
@@ -122,34 +130,37 @@ abstract sealed class Words extends Data permits Memory {
         }
     }
 
-    /** Beyond one word, the segment's bulk copy is as quick as a loop. */
     @Override
     public final boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
-        if (closeable || !has(length, position, 0)) {
-            return false;
-        }
-        if (length == Long.BYTES) {
+        int word = wordFor(position, length);
+        if (word == Long.BYTES) {
             target.putLong(index, getLong(position));
-        } else if (length == Integer.BYTES) {
+            for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+                target.putLong(index + done, getLong(position + done));
+            }
+        } else if (word == Integer.BYTES) {
             target.putInt(index, getInt(position));
-        } else {
-            return false;
         }
-        return true;
+        return word != 0;
     }
 
     @Override
     public final boolean tryCopyFrom(long position, ByteBuffer source, int index, int length) {
-        if (closeable || !has(length, position, 0)) {
-            return false;
-        }
-        if (length == Long.BYTES) {
+        int word = wordFor(position, length);
+        if (word == Long.BYTES) {
             putLong(position, source.getLong(index));
-        } else if (length == Integer.BYTES) {
+            for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+                putLong(position + done, source.getLong(index + done));
+            }
+        } else if (word == Integer.BYTES) {
             putInt(position, source.getInt(index));
-        } else {
-            return false;
         }
-        return true;
+        return word != 0;
+    }
+
+    /** Returns the size of the words that make up a few longs or one int, or zero to leave them to the segment. */
+    private int wordFor(long at, int length) {
+        int word = (length & (Long.BYTES - 1)) == 0 ? Long.BYTES : Integer.BYTES;
+        return !closeable && (word == Long.BYTES || length == word) && has(word, at, 0) ? word : 0;
     }
 }

@@ -118,6 +118,14 @@ public interface Device {
     void progress();
 
     /**
+     * Lets a moment pass in a wait for a peer on this host to write to shared memory.
+     *
+     * @param turn how often this wait has called before
+     * @return false if it is time to wait for a message instead
+     */
+    boolean linger(int turn);
+
+    /**
      * Shuts a context of this process. Its receives and probes, pending and later, fail with the reason. Its messages,
      * queued and later, are dropped, and senders that wait for a match fail with the reason's kind.
      */

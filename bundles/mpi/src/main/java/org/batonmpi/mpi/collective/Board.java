@@ -1,0 +1,164 @@
+package org.batonmpi.mpi.collective;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.SharedBuffers;
+import org.batonmpi.mpi.data.Type;
+import org.batonmpi.mpi.op.Reduction;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does a communicator's blocking barriers and small allreduces in memory that its ranks share. In each round every rank
+ * posts its operand in a slot of its own, and reads the others'.
+ *
+ * <pre>
+ * board:   0  verdict (8)
+ *        384  two slots for each rank, for even and odd rounds
+ *
+ * slot:    0  round (high 32 bits) | length, or ABSENT (low 32 bits)
+ *          8  the operand
+ *        256  a bit for each rank that waits to be told of the round
+ * </pre>
+ *
+ * <p>Two slots are enough, since nobody ends a round before all have begun it. A rank that has waited for a while sets
+ * its bit and receives from the owner, who sends to the ranks whose bits it clears. So a long wait is one for a
+ * message, which sleeps, makes progress and notices a death. If the lengths differ or a rank is absent, all see so and
+ * do the collective by messages.
+ */
+final class Board {
+    static final int MAX_RANKS = 16;
+
+    private static final int SLOT_BYTES = 384;
+    private static final int WAITERS = 256;
+    private static final int MAX_OPERAND_BYTES = WAITERS - Long.BYTES;
+    private static final int ABSENT = -1;
+    private static final int MISSING = -2;
+    private static final long UNDECIDED = 0;
+    private static final long IN_USE = 1;
+    private static final long UNUSED = 2;
+    private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+    private final Channel channel;
+    private final Device device;
+    private final int size;
+    private final ByteBuffer words;
+    private final Data memory;
+    private int round;
+
+    /** Whether a round has ended without some rank, which may therefore still be reading this one's operand. */
+    private boolean outOfStep;
+
+    Board(Channel channel, MemorySegment shared) {
+        this.channel = channel;
+        this.device = channel.device();
+        this.size = channel.size();
+        this.words = shared.asByteBuffer();
+        this.memory = Buffers.ofFresh(words, 0, Type.BYTE);
+    }
+
+    static int bytesFor(int ranks) {
+        return (1 + 2 * ranks) * SLOT_BYTES;
+    }
+
+    /** Tells whether the board is to be used. The first rank's proposal holds for all, whoever has died meanwhile. */
+    boolean decide(boolean proposal) {
+        long earlier = (long) WORD.compareAndExchange(words, 0, UNDECIDED, proposal ? IN_USE : UNUSED);
+        return earlier == UNDECIDED ? proposal : earlier == IN_USE;
+    }
+
+    /** Does an allreduce, or with no operation a barrier. Returns false, at every rank, if messages have to do it. */
+    boolean tryRound(Blocking steps, @Nullable Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
+        steps.number();
+        round++;
+        int length = post(steps, in, inAt, bytes);
+        boolean alike = length != ABSENT;
+        for (int rank = 0; length != ABSENT && rank < size; rank++) {
+            int theirs = rank == channel.rank() ? length : await(steps, rank);
+            outOfStep |= theirs == MISSING;
+            alike &= theirs == length || theirs == MISSING;
+        }
+        tellWaiters(steps);
+        if (alike && op != null && bytes != 0 && !steps.hasFailed()) {
+            steps.operands.clear();
+            for (int rank = 0; rank < size; rank++) {
+                steps.operands.add(memory, (long) slotOf(rank) + Long.BYTES, bytes);
+            }
+            // The posted copy may have moved to another core's cache.
+            steps.operands.set(channel.rank(), in, inAt, bytes);
+            Folds.fold(steps, op, steps.operands, steps.scratch(Steps.Slot.INCOMING, size * bytes), out, outAt, bytes);
+        }
+        return alike;
+    }
+
+    private int slotOf(int rank) {
+        return (1 + 2 * rank + (round & 1)) * SLOT_BYTES;
+    }
+
+    /** Returns the length that it has posted. */
+    private int post(Blocking steps, Data in, long inAt, long bytes) {
+        int slot = slotOf(channel.rank());
+        boolean present = bytes <= MAX_OPERAND_BYTES && !outOfStep && SharedBuffers.mayBypass(device);
+        if (present && bytes != 0) {
+            steps.copy(in, inAt, memory, (long) slot + Long.BYTES, bytes);
+        }
+        int length = present && !steps.hasFailed() ? (int) bytes : ABSENT;
+        // Pairs with getAcquire in await: a visible round implies a complete operand.
+        WORD.setRelease(words, slot, (long) round << 32 | Integer.toUnsignedLong(length));
+        return length;
+    }
+
+    /** Comes after posting, and before this rank sleeps or leaves. Its fence costs nothing by then. */
+    private void tellWaiters(Blocking steps) {
+        int at = slotOf(channel.rank()) + WAITERS;
+        // With the atomic update in awaitMessage: either this sees the bit, or that sees the round.
+        VarHandle.fullFence();
+        long waiting = (long) WORD.getAcquire(words, at) == 0 ? 0 : (long) WORD.getAndSet(words, at, 0L);
+        for (; waiting != 0; waiting &= waiting - 1) {
+            steps.send(channel, Long.numberOfTrailingZeros(waiting), Data.EMPTY, 0, 0);
+        }
+    }
+
+    /** Returns the length that a rank has posted, or {@link #MISSING} with the collective failed. */
+    private int await(Blocking steps, int rank) {
+        int slot = slotOf(rank);
+        for (int turn = 0; ; turn++) {
+            long word = (long) WORD.getAcquire(words, slot);
+            if (isCurrent(word)) {
+                return (int) word;
+            }
+            if (!device.linger(turn)) {
+                return awaitMessage(steps, rank);
+            }
+        }
+    }
+
+    private int awaitMessage(Blocking steps, int rank) {
+        tellWaiters(steps);
+        int slot = slotOf(rank);
+        long bit = 1L << channel.rank();
+        WORD.getAndBitwiseOr(words, slot + WAITERS, bit);
+        // Whoever clears the bit decides: if it is the owner, a message comes.
+        if (!isCurrent((long) WORD.getVolatile(words, slot))
+                || ((long) WORD.getAndBitwiseAnd(words, slot + WAITERS, ~bit) & bit) == 0) {
+            steps.receive(channel, rank, Data.EMPTY, 0, 0);
+            steps.await();
+        }
+        long word = (long) WORD.getAcquire(words, slot);
+        if (isCurrent(word)) {
+            return (int) word;
+        }
+        steps.fail("rank " + rank + " is in another collective");
+        return MISSING;
+    }
+
+    private boolean isCurrent(long word) {
+        return (int) (word >>> 32) == round;
+    }
+}

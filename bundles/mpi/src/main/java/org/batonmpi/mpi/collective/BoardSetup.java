@@ -1,0 +1,66 @@
+package org.batonmpi.mpi.collective;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.batonmpi.link.memory.SharedFile;
+import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.data.SharedBuffers;
+import org.batonmpi.spi.Data;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.SharedRegion;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the ranks of a communicator a {@link Board}, or all of them none. The collector unmaps it. */
+final class BoardSetup {
+    private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
+
+    /** Process, descriptor and key. A key of zero says that there is no file. */
+    private static final int CARD_BYTES = 3 * Long.BYTES;
+
+    private BoardSetup() {}
+
+    /** Runs within a collective, at every rank. */
+    static @Nullable Board run(Blocking steps, Team team) {
+        Channel channel = team.local;
+        boolean willing = SharedBuffers.mayBypass(channel.device());
+        Board decided = null;
+        try (SharedFile file = willing && channel.rank() == 0 ? tryCreate(channel) : null) {
+            Data table = steps.scratch(Steps.Slot.PARTIAL, Math.max(CARD_BYTES, channel.size()));
+            MemorySegment card = Objects.requireNonNull(table.segment());
+            SharedRegion region = file != null ? file.region() : new SharedRegion(0, 0, 0, 0);
+            card.setAtIndex(WORD, 0, region.pid());
+            card.setAtIndex(WORD, 1, region.descriptor());
+            card.setAtIndex(WORD, 2, region.key());
+            Trees.broadcast(steps, team, 0, table, 0, CARD_BYTES);
+            Board board = willing && !steps.hasFailed() ? tryOpen(channel, card) : null;
+            boolean allHaveIt = Exchanges.agree(steps, team, table, board != null);
+            decided = board != null && board.decide(allHaveIt) ? board : null;
+        } catch (IOException e) {
+            steps.fail("cannot close a file of shared memory: " + e.getMessage());
+        }
+        return decided;
+    }
+
+    private static @Nullable SharedFile tryCreate(Channel channel) {
+        try {
+            Path directory = Path.of(channel.device().settings().text(Setting.SHM_DIRECTORY));
+            return SharedFile.create(directory, Board.bytesFor(channel.size()));
+        } catch (IOException | IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable Board tryOpen(Channel channel, MemorySegment card) {
+        SharedRegion region = new SharedRegion(
+                (int) card.getAtIndex(WORD, 0), (int) card.getAtIndex(WORD, 1), card.getAtIndex(WORD, 2), 0);
+        try {
+            return region.key() == 0 ? null : new Board(channel, SharedFile.open(region, Arena.ofAuto()));
+        } catch (IOException e) {
+            return null;
+        }
+    }
+}
