@@ -167,11 +167,11 @@ sealed class Memory extends Words {
 
     /** The one kind of array that no segment can wrap. */
     private static final class Booleans extends Memory {
-        private final boolean[] array;
+        private final boolean[] values;
 
         private Booleans(boolean[] array) {
             super(array);
-            this.array = array;
+            this.values = array;
         }
 
         static Memory over(boolean[] array) {
@@ -181,14 +181,14 @@ sealed class Memory extends Words {
         @Override
         protected void gather(long position, MemorySegment target, long targetOffset, long length) {
             for (int i = 0; i < length; i++) {
-                target.set(ValueLayout.JAVA_BOOLEAN, targetOffset + i, array[(int) position + i]);
+                target.set(ValueLayout.JAVA_BOOLEAN, targetOffset + i, values[(int) position + i]);
             }
         }
 
         @Override
         protected void scatter(long position, MemorySegment source, long sourceOffset, long length) {
             for (int i = 0; i < length; i++) {
-                array[(int) position + i] = source.get(ValueLayout.JAVA_BYTE, sourceOffset + i) != 0;
+                values[(int) position + i] = source.get(ValueLayout.JAVA_BYTE, sourceOffset + i) != 0;
             }
         }
     }
