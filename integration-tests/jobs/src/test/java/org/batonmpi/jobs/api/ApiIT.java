@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.reflect.Method;
 import java.util.stream.Stream;
+import org.batonmpi.harness.Distribution;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.TestJob;
 import org.batonmpi.jobs.fabrics.Offloading;
@@ -34,7 +35,10 @@ class ApiIT {
     }
 
     private static DynamicContainer offloading(String netmod, Offloading providers) {
-        TestJob job = TestJob.of(Scenarios.class, 2).netmod(netmod).option(providers.options());
+        TestJob job = TestJob.of(Scenarios.class, 2)
+                .netmod(netmod)
+                .option(providers.options())
+                .classPath(Distribution.home().resolve("lib/cli/*"));
         return DynamicContainer.dynamicContainer(
                 netmod, run(job, MessageScenarios.class, MistakeScenarios.class, OffloadScenarios.class));
     }

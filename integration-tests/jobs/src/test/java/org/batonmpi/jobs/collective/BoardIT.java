@@ -14,6 +14,7 @@ import mpi.MPIException;
 import mpi.Request;
 import org.batonmpi.Baton;
 import org.batonmpi.cli.soak.ThisRank;
+import org.batonmpi.harness.Distribution;
 import org.batonmpi.harness.Running;
 import org.batonmpi.harness.TestJob;
 import org.batonmpi.spi.device.Snapshot;
@@ -30,14 +31,14 @@ class BoardIT {
     void behavesAsMessagesDo(int ranks) {
         assertEquals(
                 ranks,
-                TestJob.of(Ranks.class, ranks).run().assertSuccess().lines().stream()
+                job(Ranks.class, ranks).run().assertSuccess().lines().stream()
                         .filter("checked"::equals)
                         .count());
     }
 
     @Test
     void aDeathFailsEveryRankThatWaits() {
-        try (Running job = TestJob.of(Survivors.class, 3).option("--keep-going").start()) {
+        try (Running job = job(Survivors.class, 3).option("--keep-going").start()) {
             job.awaitLine("victim ready");
             job.rank(1).destroyForcibly();
             assertEquals(
@@ -46,6 +47,10 @@ class BoardIT {
                             .filter("survived"::equals)
                             .count());
         }
+    }
+
+    private static TestJob job(Class<?> main, int ranks) {
+        return TestJob.of(main, ranks).classPath(Distribution.home().resolve("lib/cli/*"));
     }
 
     private static long messagesSent() {
