@@ -24,7 +24,7 @@ import org.batonmpi.spi.netmod.Remote;
  */
 public class LinkSet {
     /** Changes when links of two builds could no longer talk. It belongs in the endpoint's card. */
-    public static final byte WIRE_VERSION = 1;
+    public static final byte WIRE_VERSION = 2;
 
     /** Up to this many streams are simply read; with more, one call of the selector finds those worth reading. */
     private static final int FEW_STREAMS = 2;

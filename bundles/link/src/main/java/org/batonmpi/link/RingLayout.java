@@ -79,8 +79,8 @@ record RingLayout(int slots, int bulkBytes) {
         words.putLong(at, word);
     }
 
-    /** Returns the bulk bytes that a payload takes: whole pairs of cache lines, since processors fetch them so. */
+    /** Returns the bulk bytes that a payload takes: whole cache lines. */
     static int span(int length) {
-        return (length + 2 * SLOT_BYTES - 1) & -2 * SLOT_BYTES;
+        return (length + SLOT_BYTES - 1) & -SLOT_BYTES;
     }
 }
