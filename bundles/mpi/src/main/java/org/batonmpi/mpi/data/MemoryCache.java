@@ -10,15 +10,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemoryCache {
     private static final int SLOTS = 1 << 14;
-    private static final int PROBES = 8;
+    private static final int WAYS = 8;
     private static final @Nullable Entry[] ENTRIES = new Entry[SLOTS];
 
-    private static final class Entry extends WeakReference<Memory> {
-        final int hash;
+    /** The hash of each slot's buffer, or zero, so that a search reads one cache line and not every entry. */
+    private static final int[] HASHES = new int[SLOTS];
 
-        Entry(Memory memory, int hash) {
+    private static int evictions;
+
+    private static final class Entry extends WeakReference<Memory> {
+        Entry(Memory memory) {
             super(memory);
-            this.hash = hash;
         }
     }
 
@@ -27,32 +29,36 @@ final class MemoryCache {
     /** Returns null if it is no kind of primitive buffer. */
     static @Nullable Memory of(Object buffer) {
         int hash = System.identityHashCode(buffer);
-        Entry entry = ENTRIES[hash & (SLOTS - 1)];
-        Memory memory = entry == null ? null : entry.get();
+        Memory memory = at(hash & (SLOTS - 1));
         return memory != null && memory.buffer == buffer ? memory : search(buffer, hash);
     }
 
+    private static @Nullable Memory at(int slot) {
+        Entry entry = ENTRIES[slot];
+        return entry == null ? null : entry.get();
+    }
+
     private static @Nullable Memory search(Object buffer, int hash) {
-        int free = -1;
-        for (int probe = 0; probe < PROBES; probe++) {
-            int slot = (hash + probe) & (SLOTS - 1);
-            Entry entry = ENTRIES[slot];
-            if (entry != null && entry.hash == hash) {
-                Memory memory = entry.get();
-                if (memory != null && memory.buffer == buffer) {
-                    return memory;
-                }
+        int home = hash & (SLOTS - 1);
+        int free = at(home) == null ? home : -1;
+        for (int way = 1; way < WAYS; way++) {
+            int slot = home ^ way;
+            Memory memory = HASHES[slot] == hash ? at(slot) : null;
+            if (memory != null && memory.buffer == buffer) {
+                return memory;
             }
-            if (free < 0 && (entry == null || entry.refersTo(null))) {
+            if (free < 0 && memory == null && (HASHES[slot] == 0 || HASHES[slot] == hash)) {
                 free = slot;
             }
         }
         Memory memory = Memory.wrap(buffer);
         if (memory != null) {
-            Entry entry = new Entry(memory, hash);
+            int slot = free >= 0 ? free : home ^ (evictions++ & (WAYS - 1));
+            Entry entry = new Entry(memory);
             // Other threads read the slot without synchronising, and must not see a half-built entry.
             VarHandle.releaseFence();
-            ENTRIES[free >= 0 ? free : hash & (SLOTS - 1)] = entry;
+            ENTRIES[slot] = entry;
+            HASHES[slot] = hash;
         }
         return memory;
     }
