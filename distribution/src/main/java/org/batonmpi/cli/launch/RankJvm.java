@@ -30,8 +30,11 @@ public final class RankJvm {
 
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
-    /** Its write barrier is a fraction of G1's, and it has no concurrent threads to compete with a spinning rank. */
-    private static final String COLLECTOR = "-XX:+UseParallelGC";
+    private static final List<String> COLLECTOR = List.of(
+            // Its write barrier is a fraction of G1's, and it has no concurrent threads to compete with a spinning rank.
+            "-XX:+UseParallelGC",
+            // G1's goal. With its own, requests and statuses alone make the young heap grow to most of a gigabyte.
+            "-XX:GCTimeRatio=12");
 
     private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
 
@@ -122,7 +125,7 @@ public final class RankJvm {
             flags.add(NATIVE_ACCESS);
         }
         if (!choseCollector) {
-            flags.add(COLLECTOR);
+            flags.addAll(COLLECTOR);
         }
         if (hasHugePagesOnRequest()) {
             // Otherwise every 4 KiB of fresh heap, or fifty messages' Status, costs a page fault.
