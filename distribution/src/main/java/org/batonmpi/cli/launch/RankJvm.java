@@ -31,7 +31,8 @@ public final class RankJvm {
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
     private static final List<String> COLLECTOR = List.of(
-            // Its write barrier is a fraction of G1's, and it has no concurrent threads to compete with a spinning rank.
+            // Its write barrier is a fraction of G1's, and it has no concurrent threads to compete with a spinning
+            // rank.
             "-XX:+UseParallelGC",
             // G1's goal. With its own, requests and statuses alone make the young heap grow to most of a gigabyte.
             "-XX:GCTimeRatio=12");

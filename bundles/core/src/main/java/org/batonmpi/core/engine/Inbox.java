@@ -15,6 +15,7 @@ import org.batonmpi.core.match.UnexpectedQueue;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Store;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
@@ -142,7 +143,7 @@ final class Inbox {
             vc.messagesReceived++;
             vc.bytesReceived += total;
             Operations.setResult(receive.operation, source, Envelope.tag(envelope), length);
-            ByteBuffer words = length != 0 && length <= Words.MAX_BYTES ? path.wordsOf(payload) : null;
+            ByteBuffer words = length != 0 && length <= Store.SMALL_BYTES ? path.wordsOf(payload) : null;
             boolean copied = words != null && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
             end(receive, copied ? null : deliver(receive, payload, offset, length));
         } else {

@@ -3,6 +3,7 @@ package org.batonmpi.core.engine;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.Store;
 
 /**
  * A growing queue of packets. A record is the header, the envelope, the payload's length and the payload, in words. A
@@ -15,8 +16,9 @@ final class PacketLog {
     private static final int SMALLEST_BYTES = 256;
     private static final int KEPT_BYTES = 8 << 10;
     private static final int IDLE_CHECKS = 100;
+    private static final Store NONE = new Store(0);
 
-    private Store store = Store.NONE;
+    private Store store = NONE;
     private int head;
     private int tail;
     private int idleChecks;
@@ -33,12 +35,12 @@ final class PacketLog {
     /** Appends a packet; if the data throws, nothing has changed. */
     void add(long header, long envelope, Data payload, long offset, int length) {
         int size = sizeOf(length);
-        if (tail + size > store.words.capacity()) {
+        if (tail + size > store.words().capacity()) {
             makeRoom(size);
         }
-        ByteBuffer words = store.words;
-        if (length != 0 && (length > Words.MAX_BYTES || !payload.tryCopyTo(offset, words, tail + PAYLOAD, length))) {
-            payload.copyTo(offset, store.memory, (long) tail + PAYLOAD, length);
+        ByteBuffer words = store.words();
+        store.put(tail + PAYLOAD, payload, offset, length);
+        if (length > Store.SMALL_BYTES) {
             idleChecks = 0;
         }
         words.putLong(tail, header);
@@ -48,15 +50,15 @@ final class PacketLog {
     }
 
     long header(int record) {
-        return store.words.getLong(head + record);
+        return store.words().getLong(head + record);
     }
 
     long envelope(int record) {
-        return store.words.getLong(head + record + ENVELOPE);
+        return store.words().getLong(head + record + ENVELOPE);
     }
 
     int length(int record) {
-        return store.words.getInt(head + record + LENGTH);
+        return store.words().getInt(head + record + LENGTH);
     }
 
     /** Returns where a record's payload is in {@link #data} and {@link #segment}, until the next {@link #add}. */
@@ -73,7 +75,7 @@ final class PacketLog {
     }
 
     MemorySegment segment() {
-        return store.memory;
+        return store.memory();
     }
 
     void removeFirst() {
@@ -90,8 +92,8 @@ final class PacketLog {
 
     /** Gives back the memory of a burst, once many calls in a row have found it unused. */
     void shrink() {
-        if (isEmpty() && store.words.capacity() > KEPT_BYTES && ++idleChecks >= IDLE_CHECKS) {
-            store = Store.NONE;
+        if (isEmpty() && store.words().capacity() > KEPT_BYTES && ++idleChecks >= IDLE_CHECKS) {
+            store = NONE;
         }
     }
 
@@ -99,8 +101,8 @@ final class PacketLog {
         int used = tail - head;
         int needed = (used + size) * 2;
         Store target =
-                needed > store.words.capacity() ? new Store(Math.max(SMALLEST_BYTES, needed + needed / 2)) : store;
-        target.words.put(0, store.words, head, used);
+                needed > store.words().capacity() ? new Store(Math.max(SMALLEST_BYTES, needed + needed / 2)) : store;
+        target.words().put(0, store.words(), head, used);
         head = 0;
         tail = used;
         store = target;

@@ -4,11 +4,11 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.SharedRegion;
+import org.batonmpi.spi.Store;
 
 /** The payload of a control packet: a few 64-bit words, being written or just read. */
 final class Words {
-    /** Up to this size, any payload is quicker to copy by words. */
-    static final int MAX_BYTES = 40;
+    private static final int MAX_BYTES = 5 * Long.BYTES;
 
     private final Store store = new Store(MAX_BYTES);
     private int bytes;
@@ -19,7 +19,7 @@ final class Words {
     }
 
     Words add(long word) {
-        store.words.putLong(bytes, word);
+        store.words().putLong(bytes, word);
         bytes += Long.BYTES;
         return this;
     }
@@ -35,10 +35,10 @@ final class Words {
         Packet.require(length <= MAX_BYTES && length % Long.BYTES == 0, "a control packet has a wrong length");
         ByteBuffer view = path.wordsOf(payload);
         if (view == null) {
-            MemorySegment.copy(payload, offset, store.memory, 0, length);
+            MemorySegment.copy(payload, offset, store.memory(), 0, length);
         }
         for (int done = 0; view != null && done < length; done += Long.BYTES) {
-            store.words.putLong(done, view.getLong((int) offset + done));
+            store.words().putLong(done, view.getLong((int) offset + done));
         }
         bytes = length;
         return this;
@@ -46,7 +46,7 @@ final class Words {
 
     long get(int index) {
         Packet.require(index * Long.BYTES < bytes, "a control packet is too short");
-        return store.words.getLong(index * Long.BYTES);
+        return store.words().getLong(index * Long.BYTES);
     }
 
     Data data() {

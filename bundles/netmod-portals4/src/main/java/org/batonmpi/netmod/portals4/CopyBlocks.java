@@ -1,8 +1,6 @@
 package org.batonmpi.netmod.portals4;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import org.batonmpi.spi.Data;
+import org.batonmpi.spi.Store;
 
 /**
  * A connection's pool of copy blocks, which hold packets until the target has them. A packet takes consecutive blocks,
@@ -14,8 +12,7 @@ final class CopyBlocks {
 
     private static final int BLOCK_BYTES = 64;
 
-    final MemorySegment segment = Arena.ofAuto().allocate(POOL_BYTES, BLOCK_BYTES);
-    final Data data = new Data(segment, true, null);
+    final Store data = new Store(POOL_BYTES);
 
     private long freedPosition;
     private long takenPosition;

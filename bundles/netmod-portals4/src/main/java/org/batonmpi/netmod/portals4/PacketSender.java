@@ -60,7 +60,7 @@ final class PacketSender implements Retention {
             put.address(data, offset, length);
             tiers.medium++;
         } else if (length > 0) {
-            data.copyTo(offset, blocks.segment, copyOffset, length);
+            blocks.data.put((int) copyOffset, data, offset, length);
             put.address(blocks.data, copyOffset, length);
             tiers.copied++;
         } else {
@@ -78,7 +78,7 @@ final class PacketSender implements Retention {
         put.bundled = more;
         lane.submit();
         if (inPlace) {
-            data.copyTo(offset, blocks.segment, copyOffset, length);
+            blocks.data.put((int) copyOffset, data, offset, length);
             put.address(blocks.data, copyOffset, length);
         }
         return true;
@@ -104,7 +104,7 @@ final class PacketSender implements Retention {
         for (int i = 0; i < lane.size(); i++) {
             Op put = lane.get(i);
             long envelope = Wire.envelope(put.matchBits, put.remoteOffset);
-            sink.onPacket(put.headerData, envelope, blocks.segment, put.localOffset, (int) put.length);
+            sink.onPacket(put.headerData, envelope, blocks.data.memory(), put.localOffset, (int) put.length);
         }
     }
 

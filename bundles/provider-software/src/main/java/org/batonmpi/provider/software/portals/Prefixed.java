@@ -1,6 +1,7 @@
 package org.batonmpi.provider.software.portals;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
 
 /** One word followed by some bytes, which a link gathers straight into its buffer. */
@@ -16,6 +17,16 @@ final class Prefixed extends Data {
         if (this.body != body) {
             this.body = body;
         }
+    }
+
+    @Override
+    public boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
+        int rest = length - Long.BYTES;
+        if (position != 0 || rest < 0 || (rest != 0 && !body.tryCopyTo(bodyOffset, target, index + Long.BYTES, rest))) {
+            return false;
+        }
+        target.putLong(index, target.order() == Frame.WORD.order() ? word : Long.reverseBytes(word));
+        return true;
     }
 
     @Override
