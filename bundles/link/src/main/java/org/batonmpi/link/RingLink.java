@@ -17,7 +17,7 @@ import org.batonmpi.spi.netmod.Retention;
  * reads the word without a fence, so it can miss a change made while its own last store was still on its way. The
  * sleeper makes up for that by looking again a moment after each change.
  */
-final class RingLink extends Link implements RingReader.Listener {
+final class RingLink extends Link {
     private static final long SETTLE_NS = 1_000_000;
     private static final long WANTS_ROOM = 1;
 
@@ -40,20 +40,15 @@ final class RingLink extends Link implements RingReader.Listener {
         otherWords = RingLayout.words(other);
         maxPayload = layout.maxPayload();
         writer = new RingWriter(layout, own, other);
-        reader = new RingReader(layout, own, other, this);
-    }
-
-    @Override
-    public void onRoom() {
-        long theirs = RingLayout.acquire(otherWords, RingLayout.NAP);
-        if (theirs != napRung && (theirs & WANTS_ROOM) != 0) {
-            ring(theirs);
-        }
-    }
-
-    @Override
-    public void onSmallPacket() {
-        writer.claimNext();
+        reader = new RingReader(layout, own, other, new Runnable() {
+            @Override
+            public void run() {
+                long theirs = RingLayout.acquire(otherWords, RingLayout.NAP);
+                if (theirs != napRung && (theirs & WANTS_ROOM) != 0) {
+                    ring(theirs);
+                }
+            }
+        });
     }
 
     @Override

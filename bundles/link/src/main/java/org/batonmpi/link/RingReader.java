@@ -12,7 +12,7 @@ final class RingReader {
     private final ByteBuffer ownWords;
     private final ByteBuffer otherWords;
     private final MemorySegment other;
-    private final Listener listener;
+    private final Runnable onRoom;
     private final int slotMask;
     private final int bulkMask;
     private final long bulk;
@@ -21,19 +21,12 @@ final class RingReader {
     private long bulkReported;
     private boolean stopped;
 
-    interface Listener {
-        /** The reader has told the other side's writer of more room. */
-        void onRoom();
-
-        /** A poll has found a packet that fits its slot, and is about to deliver it as its first. */
-        void onSmallPacket();
-    }
-
-    RingReader(RingLayout layout, MemorySegment own, MemorySegment other, Listener listener) {
+    /** Makes a reader that calls {@code onRoom} whenever it has told the writer of more room. */
+    RingReader(RingLayout layout, MemorySegment own, MemorySegment other, Runnable onRoom) {
         ownWords = RingLayout.words(own);
         otherWords = RingLayout.words(other);
         this.other = other;
-        this.listener = listener;
+        this.onRoom = onRoom;
         slotMask = layout.slots() - 1;
         bulkMask = layout.bulkBytes() - 1;
         bulk = layout.bulk();
@@ -58,8 +51,6 @@ final class RingReader {
                 payload = bulk + (start & bulkMask);
                 bulkPosition = start + RingLayout.span(length);
                 reports |= bulkPosition - bulkReported > bulkMask >> 3;
-            } else if (count == 0) {
-                listener.onSmallPacket();
             }
             position = next;
             count++;
@@ -93,7 +84,7 @@ final class RingReader {
             // The slots go first, so that a packet that still counts as unread still has its payload.
             RingLayout.release(ownWords, RingLayout.SLOTS_READ, position);
             RingLayout.release(ownWords, RingLayout.BULK_READ, bulkPosition);
-            listener.onRoom();
+            onRoom.run();
         }
     }
 }

@@ -66,19 +66,8 @@ final class RingWriter implements Retention {
     private void claimAhead() {
         claimed = Math.min(position + CLAIM_SLOTS, limit);
         for (long ahead = position + 1; ahead < claimed; ahead++) {
-            claim(ahead);
+            ownWords.putLong(RingLayout.slotAt(ahead, slotMask) + RingLayout.HEADER, 0);
         }
-    }
-
-    /** Takes the next slot's cache line, which the reader is watching, while an answer is still being made. */
-    void claimNext() {
-        if (position < limit) {
-            claim(position);
-        }
-    }
-
-    private void claim(long free) {
-        ownWords.putLong(RingLayout.slotAt(free, slotMask) + RingLayout.HEADER, 0);
     }
 
     private boolean tryWriteBulk(int slot, Data data, long offset, int length) {

@@ -24,7 +24,7 @@ class RingTest {
     private static final RingLayout TINY = new RingLayout(RingReader.BATCH, 8 << 10);
 
     /** One direction. Every word of packet n follows from n, so that a stale word from an earlier lap is seen. */
-    private static final class Ring implements PacketSink, RingReader.Listener {
+    private static final class Ring implements PacketSink {
         final RingWriter writer;
         final RingReader reader;
         final int maxWords;
@@ -40,17 +40,11 @@ class RingTest {
             MemorySegment first = Arena.ofAuto().allocate(layout.halfBytes(), 64);
             MemorySegment second = Arena.ofAuto().allocate(layout.halfBytes(), 64);
             writer = new RingWriter(layout, first, second);
-            reader = new RingReader(layout, second, first, this);
+            reader = new RingReader(layout, second, first, () -> {});
             this.maxWords = maxWords;
             words = new long[maxWords];
             data = Data.of(MemorySegment.ofArray(words));
         }
-
-        @Override
-        public void onRoom() {}
-
-        @Override
-        public void onSmallPacket() {}
 
         int wordsOf(long number) {
             long mixed = (number * 0x9E3779B97F4A7C15L) >>> 33;
