@@ -37,6 +37,7 @@ public final class Engine {
     final Transfers transfers = new Transfers(this);
     final Closing closing = new Closing(this);
     final Failures failures = new Failures(this);
+    final Parking parking = new Parking(this);
     final Inbox inbox;
     final Cutover cutover;
     final Router router;
@@ -252,7 +253,7 @@ public final class Engine {
 
     /** Tells whether a parked thread depends on the background thread. Needs no lock. */
     public boolean hasParkedThreads() {
-        return waiting.hasParked();
+        return parking.hasParked();
     }
 
     /** Polls once and runs the continuations that are due. Tells whether anything happened. */
@@ -285,7 +286,7 @@ public final class Engine {
                     maintain(transport, now); // Its last connection may have left something to clear away.
                 }
             }
-            waiting.contactAwaited(now);
+            parking.contactAwaited(now);
             for (Vc vc : contacted) {
                 cutover.maintain(vc, now, elapsed);
             }

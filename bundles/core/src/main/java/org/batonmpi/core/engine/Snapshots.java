@@ -74,7 +74,7 @@ final class Snapshots {
 
     private static List<Snapshot.Wait> waits(Engine engine) {
         List<Snapshot.Wait> waits = new ArrayList<>();
-        for (Waiting.Parked parked : engine.waiting.parked.toList()) {
+        for (Parking.Parked parked : engine.parking.parked.toList()) {
             for (Operation operation : parked.operations) {
                 if (operation != null && Operations.isPending(operation) && waits.size() < Snapshot.MAX_ENTRIES) {
                     Object owner = Operations.owner(operation);

@@ -1,10 +1,7 @@
 package org.batonmpi.core.engine;
 
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.batonmpi.core.match.KeyIndex;
-import org.batonmpi.core.match.Node;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 import org.jspecify.annotations.Nullable;
@@ -32,31 +29,10 @@ final class Waiting {
     private static final int CROWDED_TURNS = 32;
     private static final int MAX_YIELDING = 4;
     private static final int IDLE_CALLS_BEFORE_YIELD = 200;
-    private static final long SHARED_PARK_NS = 1_000_000;
-    private static final long CONTACT_AFTER_NS = 1_000_000_000;
-
-    /** A parked thread. Pooled. */
-    static final class Parked {
-        final Node<Parked> node = new Node<>(this);
-        final @Nullable Operation[] single = new Operation[1];
-
-        @Nullable
-        Operation[] operations = single;
-
-        @Nullable
-        Thread thread;
-
-        long sinceNs;
-    }
 
     private final Engine engine;
     private final boolean crowded;
     private final AtomicInteger yielding = new AtomicInteger();
-    /** A queue, under one key. */
-    final KeyIndex<Parked> parked = new KeyIndex<>();
-
-    private final Pool<Parked> pool = new Pool<>(64);
-    private volatile boolean anyParked;
     private int idleCalls;
     /** How many yields in a row gave a short turn. It may have been the peer's, on this core, so spinning is futile. */
     private int turns;
@@ -64,10 +40,6 @@ final class Waiting {
     Waiting(Engine engine, boolean crowded) {
         this.engine = engine;
         this.crowded = crowded;
-    }
-
-    boolean hasParked() {
-        return anyParked;
     }
 
     /** Waits for an operation. Called with the lock held, which it releases. */
@@ -208,7 +180,7 @@ final class Waiting {
                 if (counted && !tryPause(idleSinceNs)) {
                     counted = false;
                     yielding.decrementAndGet();
-                    park(one, several);
+                    engine.parking.park(one, several, yielding);
                 } else if (!counted && engine.lock.isContended()) {
                     Thread.yield();
                 }
@@ -223,7 +195,7 @@ final class Waiting {
     /** Lets a moment pass between two polls, or returns false if it is time to park. */
     private boolean tryPause(long idleSinceNs) {
         long nowNs = engine.surroundings.nowNs();
-        boolean alone = !anyParked && yielding.getOpaque() == 1;
+        boolean alone = !engine.parking.hasParked() && yielding.getOpaque() == 1;
         boolean keepsCore = (crowded || !alone) && Thread.currentThread().isVirtual();
         if (nowNs - idleSinceNs >= (keepsCore ? VIRTUAL_YIELD_NS : YIELD_NS)) {
             return false;
@@ -240,84 +212,7 @@ final class Waiting {
         return true;
     }
 
-    private static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
+    static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
         return several != null ? scan(several) == several.length : one != null && Operations.isPending(one);
-    }
-
-    private void park(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
-        Thread thread = Thread.currentThread();
-        long startNs = engine.surroundings.nowNs();
-        boolean shared = false;
-        Parked waiter;
-        engine.lock.lock();
-        try {
-            Parked spare = pool.take();
-            waiter = spare != null ? spare : new Parked();
-            waiter.thread = thread;
-            waiter.sinceNs = startNs;
-            waiter.single[0] = one;
-            waiter.operations = several != null ? several : waiter.single;
-            for (Operation operation : waiter.operations) {
-                if (operation != null && Operations.waiter(operation) == null) {
-                    Operations.setWaiter(operation, thread);
-                } else if (operation != null) {
-                    shared |= Operations.waiter(operation) != thread;
-                }
-            }
-            parked.add(waiter.node, 0, 0);
-            anyParked = true;
-        } finally {
-            engine.lock.unlock();
-        }
-        if (yielding.get() == 0) {
-            engine.surroundings.summon();
-        }
-        boolean interrupted = false;
-        while (isPending(one, several)) {
-            interrupted |= Thread.interrupted();
-            // An operation wakes one thread; another that waits for it too has to look.
-            LockSupport.parkNanos(this, shared ? SHARED_PARK_NS : Long.MAX_VALUE);
-        }
-        unregister(waiter);
-        if (interrupted) {
-            thread.interrupt();
-        }
-        Events.slowOperation(engine.surroundings.nowNs() - startNs);
-    }
-
-    private void unregister(Parked waiter) {
-        engine.lock.lock();
-        try {
-            for (Operation operation : waiter.operations) {
-                if (operation != null && Operations.waiter(operation) == waiter.thread) {
-                    Operations.setWaiter(operation, null);
-                }
-            }
-            parked.remove(waiter.node);
-            anyParked = !parked.isEmpty();
-            waiter.thread = null;
-            waiter.single[0] = null;
-            waiter.operations = waiter.single;
-            pool.give(waiter);
-        } finally {
-            engine.lock.unlock();
-        }
-    }
-
-    /** Contacts the peers that threads have long been waiting for: only a connection can show that one has died. */
-    void contactAwaited(long nowNs) {
-        for (Parked waiter : anyParked ? parked.toList() : List.<Parked>of()) {
-            if (nowNs - waiter.sinceNs < CONTACT_AFTER_NS) {
-                return;
-            }
-            for (Operation operation : waiter.operations) {
-                if (operation != null
-                        && Operations.owner(operation) instanceof Receive receive
-                        && receive.operation == operation
-                        && receive.from != null) {
-                    engine.router.activate(receive.from);
-                }
-            }
-        }
     }
 }
