@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.collective;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -48,6 +49,7 @@ final class Board {
     private final Channel channel;
     private final Device device;
     private final int size;
+    private final Arena arena;
     private final ByteBuffer words;
     private final Data memory;
     private int round;
@@ -55,12 +57,19 @@ final class Board {
     /** Whether a round has ended without some rank, which may therefore still be reading this one's operand. */
     private boolean outOfStep;
 
-    Board(Channel channel, MemorySegment shared) {
+    /** Takes over the arena that the memory is mapped in. */
+    Board(Channel channel, Arena arena, MemorySegment shared) {
+        this.arena = arena;
         this.channel = channel;
         this.device = channel.device();
         this.size = channel.size();
         this.words = shared.asByteBuffer();
         this.memory = Buffers.ofFresh(words, 0, Type.BYTE);
+    }
+
+    /** Unmaps it in this process. A round that is under way throws. */
+    void close() {
+        arena.close();
     }
 
     static int bytesFor(int ranks) {

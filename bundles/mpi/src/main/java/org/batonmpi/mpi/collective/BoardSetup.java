@@ -14,7 +14,7 @@ import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.SharedRegion;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the ranks of a communicator a {@link Board}, or all of them none. The collector unmaps it. */
+/** Gives the ranks of a communicator a {@link Board}, or all of them none. */
 final class BoardSetup {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -27,7 +27,8 @@ final class BoardSetup {
     static @Nullable Board run(Blocking steps, Team team) {
         Channel channel = team.local;
         boolean willing = SharedBuffers.mayBypass(channel.device());
-        Board decided = null;
+        Board board = null;
+        boolean inUse = false;
         try (SharedFile file = willing && channel.rank() == 0 ? tryCreate(channel) : null) {
             Data table = steps.scratch(Steps.Slot.PARTIAL, Math.max(CARD_BYTES, channel.size()));
             MemorySegment card = Objects.requireNonNull(table.segment());
@@ -36,13 +37,17 @@ final class BoardSetup {
             card.setAtIndex(WORD, 1, region.descriptor());
             card.setAtIndex(WORD, 2, region.key());
             Trees.broadcast(steps, team, 0, table, 0, CARD_BYTES);
-            Board board = willing && !steps.hasFailed() ? tryOpen(channel, card) : null;
+            board = willing && !steps.hasFailed() ? tryOpen(channel, card) : null;
             boolean allHaveIt = Exchanges.agree(steps, team, table, board != null);
-            decided = board != null && board.decide(allHaveIt) ? board : null;
+            inUse = board != null && board.decide(allHaveIt);
         } catch (IOException e) {
             steps.fail("cannot close a file of shared memory: " + e.getMessage());
+        } finally {
+            if (board != null && !inUse) {
+                board.close();
+            }
         }
-        return decided;
+        return inUse ? board : null;
     }
 
     private static @Nullable SharedFile tryCreate(Channel channel) {
@@ -54,12 +59,18 @@ final class BoardSetup {
         }
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The board owns the arena.
     private static @Nullable Board tryOpen(Channel channel, MemorySegment card) {
         SharedRegion region = new SharedRegion(
                 (int) card.getAtIndex(WORD, 0), (int) card.getAtIndex(WORD, 1), card.getAtIndex(WORD, 2), 0);
+        if (region.key() == 0) {
+            return null;
+        }
+        Arena arena = Arena.ofShared();
         try {
-            return region.key() == 0 ? null : new Board(channel, SharedFile.open(region, Arena.ofAuto()));
+            return new Board(channel, arena, SharedFile.open(region, arena));
         } catch (IOException e) {
+            arena.close();
             return null;
         }
     }

@@ -56,11 +56,15 @@ public final class Team {
         oneHost = false;
     }
 
-    /** Lets go of scratch memory and of the peers' buffers. */
+    /** Lets go of scratch memory, the peers' buffers and the board. */
     public void close() {
         idle = null;
         peerMemory = null;
+        Board closing = board;
         board = null;
+        if (closing != null) {
+            closing.close();
+        }
     }
 
     boolean isInter() {

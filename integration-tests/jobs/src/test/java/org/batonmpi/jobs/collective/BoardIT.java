@@ -6,6 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import mpi.Intracomm;
@@ -72,7 +77,7 @@ class BoardIT {
     }
 
     static final class Ranks {
-        public static void main(String[] args) throws InterruptedException {
+        public static void main(String[] args) throws InterruptedException, IOException {
             MPI.Init(args);
             COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
             takeToTheBoard(COMM_WORLD);
@@ -80,6 +85,7 @@ class BoardIT {
             aLateRankWakesTheOthersAndIsServedMeanwhile();
             unequalCountsFailAndTheNextCallWorks();
             aChosenNetworkCarriesThem();
+            freeingUnmapsIt();
             revokingEndsTheWait();
             System.out.println("checked");
             MPI.Finalize();
@@ -157,6 +163,28 @@ class BoardIT {
                 Baton.transports().use("auto");
             }
             takeToTheBoard(COMM_WORLD);
+        }
+
+        private static void freeingUnmapsIt() throws IOException {
+            Intracomm comm = COMM_WORLD.dup();
+            Set<String> before = smallSharedMappings();
+            takeToTheBoard(comm);
+            assertEquals(before.size() + 1, smallSharedMappings().size());
+            comm.free();
+            assertEquals(before, smallSharedMappings());
+        }
+
+        /** Rings, which come and go with connections, are larger. */
+        private static Set<String> smallSharedMappings() throws IOException {
+            Set<String> found = new HashSet<>();
+            for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
+                String[] ends = line.split("[- ]", 3);
+                if (line.contains("/dev/shm/baton-")
+                        && Long.parseLong(ends[1], 16) - Long.parseLong(ends[0], 16) <= 64 << 10) {
+                    found.add(line);
+                }
+            }
+            return found;
         }
 
         private static void revokingEndsTheWait() {
