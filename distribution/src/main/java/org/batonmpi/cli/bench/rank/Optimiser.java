@@ -1,7 +1,6 @@
 package org.batonmpi.cli.bench.rank;
 
 import java.io.IOException;
-import java.lang.ref.WeakReference;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -11,12 +10,13 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Watches, through {@code /proc}, the JVM's compilers and the thread that starts Baton's shell. */
+/** Lets a JVM settle: its heap, and, as {@code /proc} shows them, its compilers and the start of Baton's shell. */
 final class Optimiser {
     private static final long REST_NS = 2_000_000;
 
     private static final int GARBAGE_BYTES = 64 << 10;
-    private static final WeakReference<Object> UNCOLLECTED = new WeakReference<>(new Object());
+
+    private static boolean heapTouched;
 
     @SuppressWarnings("UnusedVariable") // Stored, so that the compiler keeps the allocation.
     private byte @Nullable [] garbage;
@@ -39,8 +39,10 @@ final class Optimiser {
 
     /** Makes garbage until the JVM has collected once, since the first use of each page of the heap is slow. */
     void touchYoungHeap() {
-        while (!UNCOLLECTED.refersTo(null)) {
+        while (!heapTouched) {
+            long freeBytes = Runtime.getRuntime().freeMemory();
             garbage = new byte[GARBAGE_BYTES];
+            heapTouched = Runtime.getRuntime().freeMemory() > freeBytes + GARBAGE_BYTES;
         }
     }
 
