@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,8 @@ final class Rounds {
             }
             for (Contender contender : results.contenders()) {
                 for (List<Case> job : jobs(contender)) {
+                    // Where the cores lie can follow from how long a job has run, so each round starts elsewhere.
+                    Collections.rotate(job, -(round - 1) * job.size() / rounds);
                     while (!job.isEmpty()) {
                         runJob(contender, job);
                     }
