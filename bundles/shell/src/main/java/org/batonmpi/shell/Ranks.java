@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.batonmpi.link.control.ControlAddress;
+import org.batonmpi.link.control.Dialler;
 import org.batonmpi.shell.report.RankReport;
 import org.batonmpi.shell.wire.Conversation;
 import org.batonmpi.shell.wire.Message;
@@ -18,6 +21,13 @@ import org.batonmpi.spi.device.Device;
 final class Ranks {
     /** How long a rank may take to describe itself. */
     private static final Duration REPORT_LIMIT = Duration.ofSeconds(5);
+
+    /** How long after this rank another may start its shell. Until then it refuses calls, as one that has gone does. */
+    private static final Duration LATE_RANK = Duration.ofSeconds(5);
+
+    private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(10);
+
+    private static final Duration RECHECK = Duration.ofMillis(50);
 
     private static final int AT_ONCE = 32;
 
@@ -34,15 +44,30 @@ final class Ranks {
                 : List.of(checked(rank));
     }
 
-    String addressOf(int rank) throws IOException {
+    /** Returns where a rank answers, once it does. */
+    String reach(int rank) throws IOException {
+        call(rank).close();
+        return addressOf(rank);
+    }
+
+    private String addressOf(int rank) throws IOException {
         return rank == device.job().rank()
                 ? device.control().address()
                 : device.control().addressOf(device.peer(checked(rank)));
     }
 
     Conversation call(int rank) throws IOException {
-        return new Conversation(device.control()
-                .dial(addressOf(rank), Conversation.SERVICE, device.control().secret()));
+        ControlAddress address = ControlAddress.parse(addressOf(rank));
+        for (long deadline = System.nanoTime() + LATE_RANK.toNanos(); ; LockSupport.parkNanos(RECHECK.toNanos())) {
+            try {
+                return new Conversation(Dialler.dial(
+                        address, Conversation.SERVICE, device.control().secret(), HANDSHAKE_LIMIT));
+            } catch (Dialler.GoneException notYet) {
+                if (System.nanoTime() > deadline) {
+                    throw notYet;
+                }
+            }
+        }
     }
 
     /** Returns how long a rank may take over a request that moves routes. */

@@ -66,7 +66,7 @@ final class Visit {
             case "dump" -> caller.print(commands.dump(request.takeInt()));
             case "use" -> caller.print(commands.use(request.takeInt(), request.take()));
             case "install" -> caller.print(commands.install(caller.receive()));
-            case "address" -> result.add(new Ranks(device).addressOf(request.takeInt()));
+            case "address" -> result.add(new Ranks(device).reach(request.takeInt()));
             case "execute" -> prompt().execute(request.take());
             case "report" ->
                 Reporter.report(device, NetMods.versions(context), request.takeBoolean())

@@ -13,10 +13,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.batonmpi.harness.Command;
+import org.batonmpi.harness.Ctl;
 import org.batonmpi.harness.Distribution;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.Running;
@@ -33,7 +33,6 @@ class CtlIT {
     private static final Pattern ROUTE = Pattern.compile("\"netmod\":\"(\\w+)\"");
     private static final Pattern TCP_VERSION = Pattern.compile("\"tcp\":\"([\\d.]+)\"");
 
-    /** The job's temporary directory, which hides the machine's other jobs from {@code ctl}. */
     @TempDir
     static Path directory;
 
@@ -41,9 +40,10 @@ class CtlIT {
 
     @BeforeAll
     static void start() {
-        job = start(NumberedRing.class, 3, directory);
+        Ctl ctl = new Ctl(directory);
+        job = ctl.start(TestJob.of(NumberedRing.class, 3).timeout(Duration.ofMinutes(5)));
         job.awaitLine("running");
-        awaitOutput(directory, "\"rank\":2,\"preferred\"", "status", "--json");
+        ctl.awaitJob();
     }
 
     @AfterAll
@@ -113,7 +113,7 @@ class CtlIT {
                 .out()
                 .split("\\|")[0]
                 .strip();
-        try (Running shell = command(directory, "shell", "--rank", 1).start()) {
+        try (Running shell = new Ctl(directory).command("shell", "--rank", 1).start()) {
             shell.send("stop " + id);
             shell.send("baton:status --rank 1 --json");
             assertFalse(shell.awaitLine("\"netmods\"").contains("\"shm\":"));
@@ -198,9 +198,10 @@ class CtlIT {
 
     @Test
     void dumpShowsATwoRankDeadlockAndWhereItIs(@TempDir Path own) {
-        try (Running stuck = start(BothReceive.class, 2, own)) {
+        Ctl ctl = new Ctl(own);
+        try (Running stuck = ctl.start(TestJob.of(BothReceive.class, 2))) {
             stuck.awaitLine("sent");
-            String dump = awaitOutput(own, "deadlock: rank 0 -> rank 1 -> rank 0", "dump");
+            String dump = ctl.awaitOutput("deadlock: rank 0 -> rank 1 -> rank 0", "dump");
             for (String part : List.of(
                     "from rank 1, tag 7",
                     "mpi.Comm.recv",
@@ -212,27 +213,22 @@ class CtlIT {
         }
     }
 
+    @Test
+    void aCommandToAYoungJobWaitsForTheRankThatStartedLast(@TempDir Path own) {
+        Ctl ctl = new Ctl(own);
+        try (Running young = ctl.start(TestJob.of(LateRank.class, 2))) {
+            young.awaitLine("running");
+            assertEquals(
+                    "2 ranks use tcp\n", ctl.run("use", "tcp").assertSuccess().out());
+            young.send("");
+            young.await().assertSuccess();
+        }
+    }
+
     private static void assertAllOnTcp(List<String> versions) {
         String status = status();
         assertEquals(versions, found(TCP_VERSION, status));
         assertEquals(Collections.nCopies(6, "tcp"), found(ROUTE, status));
-    }
-
-    private static Running start(Class<?> program, int ranks, Path temporary) {
-        return TestJob.of(program, ranks)
-                .jvm("-Djava.io.tmpdir=" + temporary)
-                .timeout(Duration.ofMinutes(5))
-                .start();
-    }
-
-    private static String awaitOutput(Path temporary, String part, Object... arguments) {
-        for (long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1); ; ) {
-            Outcome outcome = command(temporary, arguments).run();
-            if (outcome.out().contains(part) && !outcome.out().contains("\"error\"")) {
-                return outcome.out();
-            }
-            assertTrue(System.nanoTime() < deadline, outcome::toString);
-        }
     }
 
     private static String status() {
@@ -240,11 +236,7 @@ class CtlIT {
     }
 
     private static Outcome ctl(Object... arguments) {
-        return command(directory, arguments).run();
-    }
-
-    private static Command command(Path temporary, Object... arguments) {
-        return Command.baton("ctl", List.of(arguments)).env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + temporary);
+        return new Ctl(directory).run(arguments);
     }
 
     private static List<String> found(Pattern pattern, String text) {

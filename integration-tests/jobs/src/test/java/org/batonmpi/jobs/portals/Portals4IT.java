@@ -4,12 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.file.Path;
 import org.batonmpi.harness.Command;
+import org.batonmpi.harness.Ctl;
 import org.batonmpi.harness.Running;
 import org.batonmpi.harness.TestJob;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class Portals4IT {
+    @TempDir
+    Path directory;
+
     @Test
     void aFloodWithLimitsOf16LosesAndReordersNothingAcrossSwaps() {
         TestJob flood = TestJob.of(Flood.class, 4)
@@ -41,18 +47,12 @@ class Portals4IT {
         assertTrue(status.matches("(?s).*\"portals4.sends.long\": ?[1-9].*"), status);
     }
 
-    private static String statusAfter(TestJob flood) {
-        try (Running job = flood.start()) {
+    private String statusAfter(TestJob flood) {
+        Ctl ctl = new Ctl(directory);
+        try (Running job = ctl.start(flood)) {
             assertEquals("received over portals4", job.awaitLine("received"));
-            String id = Command.baton("ctl", "jobs").run().lines().stream()
-                    .filter(line -> line.contains(" " + job.rank(0).pid() + " "))
-                    .findFirst()
-                    .orElseThrow()
-                    .split(" ")[0];
-            String status = Command.baton("ctl", "--job", id, "status", "--json")
-                    .run()
-                    .assertSuccess()
-                    .out();
+            ctl.awaitJob();
+            String status = ctl.run("status", "--json").assertSuccess().out();
             job.send("");
             job.await().assertSuccess();
             return status;
