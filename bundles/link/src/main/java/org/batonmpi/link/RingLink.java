@@ -32,6 +32,9 @@ final class RingLink extends Link {
     private boolean armed;
     private boolean refused;
 
+    /** Whether a packet has come since the last one was sent. */
+    private boolean answering;
+
     RingLink(LinkSet set, SocketChannel socket, Arena arena, MemorySegment memory, RingLayout layout, boolean first) {
         super(set, socket, arena);
         long half = layout.halfBytes();
@@ -71,6 +74,13 @@ final class RingLink extends Link {
         if (theirs != napRung) {
             ring(theirs);
         }
+        if (answering) {
+            answering = false;
+            if (!more) {
+                // Two sides that take turns have time to spare now, and none when the next turn comes.
+                writer.claimNext(length);
+            }
+        }
         return true;
     }
 
@@ -91,6 +101,7 @@ final class RingLink extends Link {
 
     int poll() {
         int count = reader.poll(receiver);
+        answering |= count != 0;
         return count == 0 && ending != null ? reportEnd(ending) : count;
     }
 

@@ -9,6 +9,7 @@ import org.batonmpi.spi.netmod.Retention;
 /** Writes packets into this side's half of the shared memory. One thread at a time; no fence and no atomic update. */
 final class RingWriter implements Retention {
     private static final int CLAIM_SLOTS = 16;
+    private static final int MAX_CLAIMED_BYTES = 4 << 10;
 
     private final MemorySegment own;
     private final ByteBuffer ownWords;
@@ -67,6 +68,19 @@ final class RingWriter implements Retention {
         claimed = Math.min(position + CLAIM_SLOTS, limit);
         for (long ahead = position + 1; ahead < claimed; ahead++) {
             ownWords.putLong(RingLayout.slotAt(ahead, slotMask) + RingLayout.HEADER, 0);
+        }
+    }
+
+    /** Takes the cache lines that the next packet needs if it is as long as the last, which had this length. */
+    void claimNext(int length) {
+        if (position < limit) {
+            ownWords.putLong(RingLayout.slotAt(position, slotMask) + RingLayout.HEADER, 0);
+        }
+        if (length > Link.INLINE_BYTES && length <= MAX_CLAIMED_BYTES) {
+            long end = Math.min(bulkPosition + length, bulkLimit);
+            for (long at = bulkPosition; at < end; at += RingLayout.SLOT_BYTES) {
+                ownWords.putLong((int) (bulk + (at & (bulkBytes - 1))), 0);
+            }
         }
     }
 

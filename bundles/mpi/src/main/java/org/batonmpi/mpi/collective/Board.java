@@ -88,26 +88,48 @@ final class Board {
         round++;
         int length = post(steps, in, inAt, bytes);
         boolean alike = length != ABSENT;
+        // This costs nothing while the others' slots are on their way.
+        Data scratch = alike && bytes != 0 ? prepareFold(steps, in, inAt, bytes) : Data.EMPTY;
         for (int rank = 0; length != ABSENT && rank < size; rank++) {
             int theirs = rank == channel.rank() ? length : await(steps, rank);
             outOfStep |= theirs == MISSING;
             alike &= theirs == length || theirs == MISSING;
         }
         tellWaiters(steps);
-        if (alike && op != null && bytes != 0 && !steps.hasFailed()) {
-            steps.operands.clear();
-            for (int rank = 0; rank < size; rank++) {
-                steps.operands.add(memory, (long) slotOf(rank) + Long.BYTES, bytes);
-            }
-            // The posted copy may have moved to another core's cache.
-            steps.operands.set(channel.rank(), in, inAt, bytes);
-            Folds.fold(steps, op, steps.operands, steps.scratch(Steps.Slot.INCOMING, size * bytes), out, outAt, bytes);
+        if (length != ABSENT && !outOfStep) {
+            claimNextSlot();
+        }
+        if (op != null && alike && bytes != 0 && !steps.hasFailed()) {
+            Folds.fold(steps, op, steps.operands, scratch, out, outAt, bytes);
         }
         return alike;
     }
 
+    /** Lists the round's operands, and returns scratch memory for them. */
+    private Data prepareFold(Blocking steps, Data in, long inAt, long bytes) {
+        steps.operands.clear();
+        for (int rank = 0; rank < size; rank++) {
+            steps.operands.add(memory, (long) slotOf(rank) + Long.BYTES, bytes);
+        }
+        // The posted copy may have moved to another core's cache.
+        steps.operands.set(channel.rank(), in, inAt, bytes);
+        return steps.scratch(Steps.Slot.INCOMING, size * bytes);
+    }
+
+    /**
+     * Takes the next round's slot out of the others' caches, so that posting need not. All have begun this round, so they
+     * have done with that slot, and none looks for this round in it.
+     */
+    private void claimNextSlot() {
+        WORD.setOpaque(words, slotOf(channel.rank(), round + 1), (long) round << 32);
+    }
+
     private int slotOf(int rank) {
-        return (1 + 2 * rank + (round & 1)) * SLOT_BYTES;
+        return slotOf(rank, round);
+    }
+
+    private static int slotOf(int rank, int inRound) {
+        return (1 + 2 * rank + (inRound & 1)) * SLOT_BYTES;
     }
 
     /** Returns the length that it has posted. */
