@@ -57,6 +57,9 @@ class RingTest {
                 words[i] = written * 31 + i;
             }
             boolean sent = writer.tryWrite(written, ~written, data, 0, count * Long.BYTES);
+            if (sent && written % 2 == 0) {
+                writer.claimNext(count * Long.BYTES);
+            }
             written += sent ? 1 : 0;
             refusals += sent ? 0 : 1;
             return sent;
