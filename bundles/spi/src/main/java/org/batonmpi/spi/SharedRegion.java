@@ -8,4 +8,14 @@ package org.batonmpi.spi;
  * @param key a random number in the file's name, which tells the file from whatever else has that descriptor
  * @param offset the place, in bytes from the start of the file
  */
-public record SharedRegion(int pid, int descriptor, long key, long offset) {}
+public record SharedRegion(int pid, int descriptor, long key, long offset) {
+    /** Makes one from the three words that travel: {@link #owner}, {@link #key} and {@link #offset}. */
+    public static SharedRegion of(long owner, long key, long offset) {
+        return new SharedRegion((int) owner, (int) (owner >>> 32), key, offset);
+    }
+
+    /** Returns the process and the descriptor as one word, which is never zero. */
+    public long owner() {
+        return (long) descriptor << 32 | pid;
+    }
+}

@@ -15,6 +15,6 @@ final class RemoteBuffer {
     }
 
     SharedRegion region() {
-        return new SharedRegion((int) owner, (int) (owner >>> 32), key, offset);
+        return SharedRegion.of(owner, key, offset);
     }
 }

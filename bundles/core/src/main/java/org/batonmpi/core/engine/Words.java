@@ -26,9 +26,7 @@ final class Words {
 
     /** Adds the three words of a region, moved on by an offset. */
     Words add(SharedRegion region, long offset) {
-        return add((long) region.descriptor() << 32 | region.pid())
-                .add(region.key())
-                .add(region.offset() + offset);
+        return add(region.owner()).add(region.key()).add(region.offset() + offset);
     }
 
     Words read(Path path, MemorySegment payload, long offset, int length) {

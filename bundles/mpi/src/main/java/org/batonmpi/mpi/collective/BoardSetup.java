@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class BoardSetup {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
 
-    /** Process, descriptor and key. A key of zero says that there is no file. */
-    private static final int CARD_BYTES = 3 * Long.BYTES;
+    /** Owner and key. A key of zero says that there is no file. */
+    private static final int CARD_BYTES = 2 * Long.BYTES;
 
     private BoardSetup() {}
 
@@ -32,10 +32,8 @@ final class BoardSetup {
         try (SharedFile file = willing && channel.rank() == 0 ? tryCreate(channel) : null) {
             Data table = steps.scratch(Steps.Slot.PARTIAL, Math.max(CARD_BYTES, channel.size()));
             MemorySegment card = Objects.requireNonNull(table.segment());
-            SharedRegion region = file != null ? file.region() : new SharedRegion(0, 0, 0, 0);
-            card.setAtIndex(WORD, 0, region.pid());
-            card.setAtIndex(WORD, 1, region.descriptor());
-            card.setAtIndex(WORD, 2, region.key());
+            card.setAtIndex(WORD, 0, file == null ? 0 : file.region().owner());
+            card.setAtIndex(WORD, 1, file == null ? 0 : file.region().key());
             Trees.broadcast(steps, team, 0, table, 0, CARD_BYTES);
             board = willing && !steps.hasFailed() ? tryOpen(channel, card) : null;
             boolean allHaveIt = Exchanges.agree(steps, team, table, board != null);
@@ -61,8 +59,7 @@ final class BoardSetup {
 
     @SuppressWarnings("MustBeClosedChecker") // The board owns the arena.
     private static @Nullable Board tryOpen(Channel channel, MemorySegment card) {
-        SharedRegion region = new SharedRegion(
-                (int) card.getAtIndex(WORD, 0), (int) card.getAtIndex(WORD, 1), card.getAtIndex(WORD, 2), 0);
+        SharedRegion region = SharedRegion.of(card.getAtIndex(WORD, 0), card.getAtIndex(WORD, 1), 0);
         if (region.key() == 0) {
             return null;
         }

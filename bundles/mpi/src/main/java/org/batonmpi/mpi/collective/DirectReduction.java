@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class DirectReduction {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
 
-    /** A buffer is told as process and descriptor, key, and offset. A key of zero says that it is not shared. */
+    /** A buffer is told as owner, key and offset. A key of zero says that it is not shared. */
     private static final int BUFFER_BYTES = 3 * Long.BYTES;
 
     /** A rank tells its input, its result and their size. */
@@ -72,7 +72,7 @@ final class DirectReduction {
     private static void describe(MemorySegment cards, long at, @Nullable SharedRegion region, long offset) {
         cards.set(WORD, at + Long.BYTES, region == null ? 0 : region.key());
         if (region != null) {
-            cards.set(WORD, at, (long) region.pid() << 32 | region.descriptor());
+            cards.set(WORD, at, region.owner());
             cards.set(WORD, at + 2 * Long.BYTES, region.offset() + offset);
         }
     }
@@ -81,12 +81,11 @@ final class DirectReduction {
         buffers.clear();
         for (int rank = 0; rank < team.local.size(); rank++) {
             long at = first + (long) rank * CARD_BYTES;
-            long where = cards.get(WORD, at);
             if (rank == team.local.rank()) {
                 buffers.add(own, ownAt, 0);
                 continue;
             }
-            Data file = team.peerMemory().open((int) (where >> 32), (int) where, cards.get(WORD, at + Long.BYTES));
+            Data file = team.peerMemory().open(cards.get(WORD, at), cards.get(WORD, at + Long.BYTES));
             if (file == null) {
                 return false;
             }

@@ -18,13 +18,13 @@ final class PeerMemory {
 
     /** Returns the whole of a peer's file, or null if this process cannot map it. */
     @Nullable
-    Data open(int pid, int descriptor, long key) {
+    Data open(long owner, long key) {
         for (int i = 0; i < keys.length; i++) {
             if (keys[i] == key) {
                 return files[i];
             }
         }
-        Data file = SharedBuffers.tryOpen(new SharedRegion(pid, descriptor, key, 0));
+        Data file = SharedBuffers.tryOpen(SharedRegion.of(owner, key, 0));
         keys[oldest] = key;
         files[oldest] = file;
         oldest = (oldest + 1) % keys.length;

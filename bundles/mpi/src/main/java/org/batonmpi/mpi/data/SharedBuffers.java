@@ -15,6 +15,7 @@ import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.SharedRegion;
+import org.batonmpi.spi.Store;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,8 @@ public final class SharedBuffers {
     /** The size from which a buffer is shared. */
     public static final int SHARED_FROM_BYTES = 32 << 10;
 
-    private static final int ALIGNMENT = 64;
+    /** Leaves room for aligning it. */
+    private static final int MAX_BUFFER_BYTES = Integer.MAX_VALUE - 128;
 
     /** Each file holds a descriptor. */
     private static final int MAX_FILES = 256;
@@ -65,7 +67,7 @@ public final class SharedBuffers {
 
     /** Returns a zeroed direct buffer in native byte order. */
     public static ByteBuffer allocate(long bytes) {
-        if (bytes < 0 || bytes > Integer.MAX_VALUE - 2 * ALIGNMENT) {
+        if (bytes < 0 || bytes > MAX_BUFFER_BYTES) {
             throw new IllegalArgumentException(
                     "a buffer cannot have " + bytes + " bytes; beyond 2 GiB use an array or a MemorySegment");
         }
@@ -73,9 +75,7 @@ public final class SharedBuffers {
         if (shared != null) {
             return shared.asByteBuffer().order(ByteOrder.nativeOrder());
         }
-        ByteBuffer padded = ByteBuffer.allocateDirect((int) bytes + ALIGNMENT - 1);
-        int skip = -padded.alignmentOffset(0, ALIGNMENT) & (ALIGNMENT - 1);
-        return padded.slice(skip, (int) bytes).order(ByteOrder.nativeOrder());
+        return new Store((int) bytes).words();
     }
 
     /** Returns zeroed memory that peers can map until it is unreachable, or null if there is none to be had. */

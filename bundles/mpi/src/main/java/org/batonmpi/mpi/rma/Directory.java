@@ -22,8 +22,8 @@ final class Directory {
     private static final int UNIT = 1;
     private static final int NO_LOCKS = 2;
     private static final int MEMORY = 3;
-    private static final int CONTROL = 7;
-    private static final int WORDS = 11;
+    private static final int CONTROL = 6;
+    private static final int WORDS = 9;
 
     final Control control;
     private final Channel channel;
@@ -59,10 +59,9 @@ final class Directory {
     }
 
     private static void describe(long[] card, int at, SharedRegion region) {
-        card[at] = region.pid();
-        card[at + 1] = region.descriptor();
-        card[at + 2] = region.key();
-        card[at + 3] = region.offset();
+        card[at] = region.owner();
+        card[at + 1] = region.key();
+        card[at + 2] = region.offset();
     }
 
     boolean refusesLocks(int rank) {
@@ -107,12 +106,10 @@ final class Directory {
             return new MessageTarget(channel, rank, bytes, unit);
         }
         Control theirs = new Control(Objects.requireNonNull(words.segment()), channel);
-        return new MappedTarget(channel, rank, bytes, unit, memory, cards[card + MEMORY + 3], theirs);
+        return new MappedTarget(channel, rank, bytes, unit, memory, cards[card + MEMORY + 2], theirs);
     }
 
     private @Nullable Data map(int at) {
-        return cards[at] == 0
-                ? null
-                : SharedBuffers.tryOpen(new SharedRegion((int) cards[at], (int) cards[at + 1], cards[at + 2], 0));
+        return cards[at] == 0 ? null : SharedBuffers.tryOpen(SharedRegion.of(cards[at], cards[at + 1], 0));
     }
 }
