@@ -67,14 +67,14 @@ final class RingWriter implements Retention {
     private void claimAhead() {
         claimed = Math.min(position + CLAIM_SLOTS, limit);
         for (long ahead = position + 1; ahead < claimed; ahead++) {
-            ownWords.putLong(RingLayout.slotAt(ahead, slotMask) + RingLayout.HEADER, 0);
+            claim(ahead);
         }
     }
 
     /** Takes the cache lines that the next packet needs if it is as long as the last, which had this length. */
     void claimNext(int length) {
         if (position < limit) {
-            ownWords.putLong(RingLayout.slotAt(position, slotMask) + RingLayout.HEADER, 0);
+            claim(position);
         }
         if (length > Link.INLINE_BYTES && length <= MAX_CLAIMED_BYTES) {
             long end = Math.min(bulkPosition + length, bulkLimit);
@@ -82,6 +82,10 @@ final class RingWriter implements Retention {
                 ownWords.putLong((int) (bulk + (at & (bulkBytes - 1))), 0);
             }
         }
+    }
+
+    private void claim(long free) {
+        ownWords.putLong(RingLayout.slotAt(free, slotMask) + RingLayout.HEADER, 0);
     }
 
     private boolean tryWriteBulk(int slot, Data data, long offset, int length) {

@@ -9,7 +9,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.batonmpi.link.control.ControlAddress;
 import org.batonmpi.link.control.Dialler;
 import org.batonmpi.shell.report.RankReport;
 import org.batonmpi.shell.wire.Conversation;
@@ -24,8 +23,6 @@ final class Ranks {
 
     /** How long after this rank another may start its shell. Until then it refuses calls, as one that has gone does. */
     private static final Duration LATE_RANK = Duration.ofSeconds(5);
-
-    private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(10);
 
     private static final Duration RECHECK = Duration.ofMillis(50);
 
@@ -57,11 +54,10 @@ final class Ranks {
     }
 
     Conversation call(int rank) throws IOException {
-        ControlAddress address = ControlAddress.parse(addressOf(rank));
+        String address = addressOf(rank);
         for (long deadline = System.nanoTime() + LATE_RANK.toNanos(); ; LockSupport.parkNanos(RECHECK.toNanos())) {
             try {
-                return new Conversation(Dialler.dial(
-                        address, Conversation.SERVICE, device.control().secret(), HANDSHAKE_LIMIT));
+                return Conversation.dial(address, device.control().secret());
             } catch (Dialler.GoneException notYet) {
                 if (System.nanoTime() > deadline) {
                     throw notYet;

@@ -3,6 +3,8 @@ package org.batonmpi.shell.wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.batonmpi.link.control.ControlAddress;
+import org.batonmpi.link.control.Dialler;
 import org.batonmpi.spi.Line;
 
 /**
@@ -19,6 +21,8 @@ import org.batonmpi.spi.Line;
 public final class Conversation implements AutoCloseable {
     /** The name of the service on the control plane. */
     public static final String SERVICE = "ctl";
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** In place of a rank, stands for all. */
     public static final int ALL_RANKS = -1;
@@ -39,6 +43,11 @@ public final class Conversation implements AutoCloseable {
     /** Takes over a line. */
     public Conversation(Line line) {
         this.line = line;
+    }
+
+    /** Opens one with the rank that listens at an address. */
+    public static Conversation dial(String address, byte[] secret) throws IOException {
+        return new Conversation(Dialler.dial(ControlAddress.parse(address), SERVICE, secret, PATIENCE));
     }
 
     /** Sends a request and what goes with it. */

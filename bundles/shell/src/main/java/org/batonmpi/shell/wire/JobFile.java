@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
-import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.batonmpi.link.control.ControlAddress;
-import org.batonmpi.link.control.Dialler;
 import org.batonmpi.link.control.Handshake;
 
 /**
@@ -32,7 +29,6 @@ import org.batonmpi.link.control.Handshake;
  */
 public record JobFile(String id, int ranks, long pid, String program, String address, String secret) {
     private static final String PREFIX = "baton-ctl-";
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** Makes the file, which lasts until the result is closed. */
     public Closeable publish() throws IOException {
@@ -70,8 +66,7 @@ public record JobFile(String id, int ranks, long pid, String program, String add
 
     /** Opens a conversation with the rank of this job that listens at an address. */
     public Conversation call(String rankAddress) throws IOException {
-        byte[] key = HexFormat.of().parseHex(secret);
-        return new Conversation(Dialler.dial(ControlAddress.parse(rankAddress), Conversation.SERVICE, key, PATIENCE));
+        return Conversation.dial(rankAddress, HexFormat.of().parseHex(secret));
     }
 
     @Override
