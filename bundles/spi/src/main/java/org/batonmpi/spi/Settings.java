@@ -2,6 +2,7 @@ package org.batonmpi.spi;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +10,7 @@ import java.util.Map;
 
 /** An immutable, checked value for each {@link Setting}. */
 public final class Settings {
+    private static final String PREFIX = "baton.";
     private static final Settings DEFAULTS = new Settings(Map.of());
 
     private final Map<Setting, String> given;
@@ -23,19 +25,26 @@ public final class Settings {
     }
 
     /**
-     * Reads the {@code BATON_*} variables, and over them the {@code baton.*} system properties.
+     * Reads the {@code BATON_*} variables, and over them the {@code baton.*} system properties, as {@link #withAll}
+     * does.
      *
      * @throws IllegalArgumentException naming a misspelt setting or a bad value
      */
     public static Settings ofProcess() {
-        return DEFAULTS.withPrefixed(System.getenv()).withPrefixed(System.getProperties());
+        return DEFAULTS.withAll(System.getenv()).withAll(System.getProperties());
     }
 
-    private Settings withPrefixed(Map<?, ?> source) {
+    /**
+     * Returns these settings with those that a set of variables or properties holds. Other software uses the same prefix,
+     * so a name such as {@code BATON_HOME} is passed over. One that is nearly a setting's is taken for a mistake.
+     *
+     * @throws IllegalArgumentException naming a misspelt setting or a bad value
+     */
+    public Settings withAll(Map<?, ?> source) {
         Settings result = this;
         for (Map.Entry<?, ?> entry : source.entrySet()) {
             String name = String.valueOf(entry.getKey());
-            if (normalise(name).startsWith("baton.")) {
+            if (normalise(name).startsWith(PREFIX) && resemblesSetting(keyOf(name))) {
                 result = result.with(name, String.valueOf(entry.getValue()));
             }
         }
@@ -48,8 +57,7 @@ public final class Settings {
      * @throws IllegalArgumentException naming a misspelt setting or a bad value
      */
     public Settings with(String name, String value) {
-        String normal = normalise(name);
-        String key = normal.startsWith("baton.") ? normal.substring("baton.".length()) : normal;
+        String key = keyOf(name);
         List<String> keys = new ArrayList<>();
         for (Setting setting : Setting.values()) {
             if (setting.key().equals(key)) {
@@ -94,6 +102,20 @@ public final class Settings {
     /** Returns a duration. */
     public Duration duration(Setting setting) {
         return Duration.ofNanos(number(setting));
+    }
+
+    private static boolean resemblesSetting(String key) {
+        for (Setting setting : Setting.values()) {
+            if (setting.key().equals(key)) {
+                return true;
+            }
+        }
+        return Arrays.stream(Setting.values()).anyMatch(setting -> Spelling.isNearMiss(key, setting.key()));
+    }
+
+    private static String keyOf(String name) {
+        String normal = normalise(name);
+        return normal.startsWith(PREFIX) ? normal.substring(PREFIX.length()) : normal;
     }
 
     private static String normalise(String name) {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -97,6 +98,39 @@ class SettingsTest {
             }
         }
         assertTrue(refused > 10_000 && refused < 20_000, refused + " were refused");
+    }
+
+    @Test
+    void unrelatedVariablesAndPropertiesArePassedOver() {
+        String names = "HOME VERSION DIR PATH OPTS JOB PORT SERVICE_HOST METHOD NETWORK TIMEOUT LIBRARY DEBUG TOKEN _";
+        for (String name : names.split(" ")) {
+            Map<String, String> source = Map.of("BATON_" + name, "x", "baton." + name, "x", "BATON_NETMOD", "tcp");
+            assertEquals("tcp", Settings.defaults().withAll(source).text(Setting.NETMOD), name);
+        }
+    }
+
+    @Test
+    void aNearMissAmongVariablesIsRefused() {
+        List<String> misses = new ArrayList<>(List.of("BATON_SHM_DIR", "BATON_PROVIDER_MXM", "baton.net.mod"));
+        for (Setting setting : Setting.values()) {
+            String name = setting.variable();
+            for (int at = "BATON_".length(); at < name.length(); at++) {
+                misses.add(new StringBuilder(name).deleteCharAt(at).toString());
+                misses.add(new StringBuilder(name).insert(at, 'Q').toString());
+                misses.add(new StringBuilder(name).replace(at, at + 1, "Q").toString());
+                if (at + 1 < name.length() && name.charAt(at) != name.charAt(at + 1)) {
+                    misses.add(new StringBuilder(name)
+                            .deleteCharAt(at)
+                            .insert(at + 1, name.charAt(at))
+                            .toString());
+                }
+            }
+        }
+        for (String miss : misses) {
+            Exception e = assertThrows(
+                    IllegalArgumentException.class, () -> Settings.defaults().withAll(Map.of(miss, "1")), miss);
+            assertTrue(e.getMessage().startsWith("unknown setting " + miss), e::toString);
+        }
     }
 
     @Test
