@@ -33,7 +33,7 @@ final class BatonClient extends Pmi1Client {
                 .with("pid", ProcessHandle.current().pid());
         SocketWire wire = new SocketWire(address);
         try {
-            Exchange exchange = new Exchange(wire);
+            Exchange exchange = new Exchange(wire, false);
             return new BatonClient(address, wire, exchange, exchange.require("response_to_init", greeting));
         } catch (IOException e) {
             wire.close();

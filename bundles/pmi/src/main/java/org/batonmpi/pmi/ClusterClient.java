@@ -19,7 +19,7 @@ final class ClusterClient extends Pmi1Client {
         super(exchange);
         int rank = environment.number("PMI_RANK");
         int size = environment.number("PMI_SIZE");
-        slurm = environment.has("SLURM_STEP_ID") && !environment.has("MPI_LOCALNRANKS");
+        slurm = isSlurm(environment);
         int localSize = environment.number("MPI_LOCALNRANKS", 0);
         if (localSize == 0) {
             String mapping = find("PMI_process_mapping");
@@ -27,6 +27,11 @@ final class ClusterClient extends Pmi1Client {
         }
         job = describe(
                 space, rank, size, localSize, slurm ? "slurm" : "hydra", environment.number("PMI_SPAWNED", 0) != 0);
+    }
+
+    /** Hydra may run inside a step of Slurm, and then sets a variable of its own. */
+    private static boolean isSlurm(Environment environment) {
+        return environment.has("SLURM_STEP_ID") && !environment.has("MPI_LOCALNRANKS");
     }
 
     static ClusterClient join(Environment environment) throws IOException {
@@ -38,7 +43,7 @@ final class ClusterClient extends Pmi1Client {
     }
 
     static ClusterClient join(Wire wire, Environment environment) throws IOException {
-        Exchange exchange = new Exchange(wire);
+        Exchange exchange = new Exchange(wire, isSlurm(environment));
         if (Environment.recall(GREETED) == null) {
             exchange.require("response_to_init", greeting());
             Environment.remember(GREETED, "yes");
@@ -100,7 +105,7 @@ final class ClusterClient extends Pmi1Client {
     @Override
     public void abort(int status, String reason) throws IOException {
         Client.tell(job, reason);
-        exchange.send(Message.of("abort").with("exitcode", status));
+        exchange.sendLast(Message.of("abort").with("exitcode", status));
     }
 
     @Override

@@ -14,29 +14,54 @@ import org.jspecify.annotations.Nullable;
 /**
  * Pairs requests with replies on one wire. Replies carry no number, only a name, so one request of each kind may be
  * outstanding: enough for a thread to look up an address while another waits in a barrier.
+ *
+ * <p>Slurm's server takes whatever one read gives it for one command, and would lose the second of two. For it the
+ * exchange is <em>serial</em>: a request goes only when the one before has been answered.
  */
 final class Exchange {
+    /** How long the last message waits for the answer before it. A barrier's may never come. */
+    private static final long LAST_MESSAGE_PATIENCE_NS = 1_000_000_000;
+
     private final Wire wire;
+    private final boolean serial;
     private final MessageReader reader;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     private final Set<String> awaited = new HashSet<>();
     private final Map<String, Message> arrived = new HashMap<>();
     private boolean reading;
+    private boolean ended;
     private @Nullable IOException broken;
 
-    Exchange(Wire wire) {
+    Exchange(Wire wire, boolean serial) {
+        this.serial = serial;
         this.wire = wire;
         this.reader = new MessageReader(wire);
     }
 
-    /** Sends a message that has no reply. */
-    void send(Message message) throws IOException {
+    /** Sends a message that has no reply. In a serial exchange nothing can follow it. */
+    void sendLast(Message message) throws IOException {
+        boolean interrupted = false;
         lock.lock();
         try {
+            if (ended) {
+                return;
+            }
+            ended = serial;
+            long startNs = System.nanoTime();
+            while (serial && !awaited.isEmpty() && System.nanoTime() - startNs < LAST_MESSAGE_PATIENCE_NS) {
+                try {
+                    long _ = changed.awaitNanos(LAST_MESSAGE_PATIENCE_NS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
             wire.write(message.bytes());
         } finally {
             lock.unlock();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -57,12 +82,16 @@ final class Exchange {
     Message call(String replyName, Message... request) throws IOException {
         lock.lock();
         try {
-            while (!awaited.add(replyName)) {
+            while (serial ? !awaited.isEmpty() : awaited.contains(replyName)) {
                 changed.awaitUninterruptibly();
             }
+            if (ended) {
+                throw new IOException("the job has been aborted");
+            }
+            awaited.add(replyName);
             try {
                 for (Message part : request) {
-                    send(part);
+                    wire.write(part.bytes());
                 }
                 return await(replyName);
             } finally {
