@@ -55,7 +55,13 @@ final class Janitor implements Closeable {
             Files.createDirectory(
                     directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } catch (IOException e) {
-            throw new IOException("cannot make a directory in " + parent + "; set TMPDIR to one that is writable", e);
+            throw unusable(parent, e);
+        }
+        try {
+            requireRoom(directory);
+        } catch (IOException e) {
+            Files.delete(directory);
+            throw e;
         }
         ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", SCRIPT, "baton-janitor", directory.toString());
         builder.environment().merge("PATH", "/usr/bin:/bin", (own, standard) -> standard + ":" + own);
@@ -64,6 +70,26 @@ final class Janitor implements Closeable {
                 builder.redirectOutput(Redirect.DISCARD)
                         .redirectError(Redirect.DISCARD)
                         .start());
+    }
+
+    /** Checks that a directory of the job takes a file's contents. A full file system may still take empty files. */
+    static void requireRoom(Path directory) throws IOException {
+        Path probe = directory.resolve("probe");
+        try {
+            Files.write(probe, new byte[1]);
+        } catch (IOException e) {
+            throw unusable(directory, e);
+        } finally {
+            Files.deleteIfExists(probe);
+        }
+    }
+
+    /** Says that the job's files could not be written, and why. */
+    static IOException unusable(Object directory, Exception cause) {
+        return new IOException(
+                "the temporary directory " + directory + " is full or cannot be written (" + cause
+                        + "); make room there, or set TMPDIR to another",
+                cause);
     }
 
     /** Returns a directory that only this user can enter. */

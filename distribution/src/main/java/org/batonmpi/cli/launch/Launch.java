@@ -115,7 +115,7 @@ public final class Launch {
             variables.put("CLASSPATH", installation.classPath() + File.pathSeparator + path);
             int leadingAt = settings.isOn(Setting.MPJ_ARGUMENTS) ? command.size() : -1;
             command.addAll(arguments);
-            RankStarter starter = new RankStarter(jvm, path, variables, janitor.directory());
+            RankStarter starter = new RankStarter(jvm, path, variables);
             return new Supervisor(starter, janitor, output, keepGoing)
                     .run(new Application(command, ranks, null, leadingAt));
         } catch (IOException e) {
@@ -152,16 +152,11 @@ public final class Launch {
     private Settings checkedSettings() throws IOException {
         Settings settings;
         try {
-            settings = Settings.ofProcess();
-            for (Map.Entry<String, String> variable : variables.entrySet()) {
-                if (variable.getKey().startsWith("BATON_")) {
-                    settings = settings.with(variable.getKey(), variable.getValue());
-                }
-            }
+            settings = Settings.ofProcess().withAll(variables);
             for (String option : jvmOptions) {
                 if (option.startsWith("-Dbaton.")) {
                     String[] pair = option.substring("-D".length()).split("=", 2);
-                    settings = settings.with(pair[0], pair.length == 2 ? pair[1] : "");
+                    settings = settings.withAll(Map.of(pair[0], pair.length == 2 ? pair[1] : ""));
                 }
             }
         } catch (IllegalArgumentException e) {

@@ -59,6 +59,8 @@ final class OutputPump extends Thread {
             }
         } catch (IOException | InterruptedException e) {
             supervisor.onOutputClosed();
+        } finally {
+            supervisor.onPumpEnded(this);
         }
     }
 

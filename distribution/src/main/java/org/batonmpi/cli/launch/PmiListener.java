@@ -5,21 +5,27 @@ import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.file.Path;
 
 /** Accepts the PMI connections of one job. */
 final class PmiListener extends Thread implements Closeable {
     private final ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    private final WorldDirectory files;
     private final World world;
     private final Supervisor supervisor;
 
-    /** Listens on a socket, which must lie in a directory that only the user can enter. */
-    PmiListener(Path socket, World world, Supervisor supervisor) throws IOException {
+    /** Listens on a socket, which must lie in a directory that only the user can enter. Closing removes the directory. */
+    PmiListener(WorldDirectory files, World world, Supervisor supervisor) throws IOException {
         super("baton-pmi-listener");
         setDaemon(true);
         this.world = world;
         this.supervisor = supervisor;
-        channel.bind(UnixDomainSocketAddress.of(socket), Launch.MAX_RANKS);
+        this.files = files;
+        try {
+            channel.bind(UnixDomainSocketAddress.of(files.socket()), Launch.MAX_RANKS);
+        } catch (IOException e) {
+            close();
+            throw Janitor.unusable(files.path(), e);
+        }
     }
 
     @Override
@@ -36,7 +42,11 @@ final class PmiListener extends Thread implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        channel.close();
+    public void close() {
+        try (files) {
+            channel.close();
+        } catch (IOException e) {
+            // The descriptor is released all the same.
+        }
     }
 }

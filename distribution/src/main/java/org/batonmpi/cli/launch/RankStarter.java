@@ -3,7 +3,6 @@ package org.batonmpi.cli.launch;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,16 +12,15 @@ final class RankStarter {
     private final RankJvm jvm;
     private final String classPath;
     private final Map<String, String> variables;
-    private final Path directory;
 
-    RankStarter(RankJvm jvm, String classPath, Map<String, String> variables, Path directory) {
+    RankStarter(RankJvm jvm, String classPath, Map<String, String> variables) {
         this.jvm = jvm;
         this.classPath = classPath;
         this.variables = variables;
-        this.directory = directory;
     }
 
-    Process start(Application application, int rank, int size, Path socket, boolean readsInput) throws IOException {
+    Process start(Application application, int rank, int size, WorldDirectory files, boolean readsInput)
+            throws IOException {
         List<String> command = new ArrayList<>(application.command());
         if (application.mpjArgumentsAt() >= 0) {
             command.addAll(
@@ -42,10 +40,10 @@ final class RankStarter {
         environment.put(
                 "PATH",
                 RankJvm.java().getParent() + File.pathSeparator + environment.getOrDefault("PATH", "/usr/bin:/bin"));
-        environment.put("PMI_SOCKET", socket.toString());
+        environment.put("PMI_SOCKET", files.socket().toString());
         environment.put("PMI_RANK", Integer.toString(rank));
         environment.put("PMI_SIZE", Integer.toString(size));
-        environment.put("PMI_JOB_DIRECTORY", directory.toString());
+        environment.put("PMI_JOB_DIRECTORY", files.path().toString());
         return builder.start();
     }
 }

@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,12 +31,12 @@ final class Supervisor {
     private final boolean keepGoing;
     private final CountDownLatch over = new CountDownLatch(1);
     private final List<Process> living = new ArrayList<>();
-    private final List<OutputPump> pumps = new ArrayList<>();
-    private final List<PmiListener> listeners = new ArrayList<>();
+    private final Set<OutputPump> pumps = ConcurrentHashMap.newKeySet();
 
-    /** The ranks of spawns that failed, whose ends are no news. */
-    private final Set<World> abandoned = new HashSet<>();
+    /** The listener of each job that has a running process. */
+    private final Map<World, PmiListener> listeners = new HashMap<>();
 
+    private int worldsStarted;
     private boolean ending;
     private int status;
     private int signalledStatus;
@@ -73,7 +73,7 @@ final class Supervisor {
         }
     }
 
-    private void stop() throws IOException, InterruptedException {
+    private void stop() throws InterruptedException {
         List<Process> left;
         synchronized (this) {
             ending = true;
@@ -84,8 +84,10 @@ final class Supervisor {
             process.waitFor();
             janitor.forget(process.pid());
         }
-        for (PmiListener listener : listeners) {
-            listener.close();
+        synchronized (this) {
+            for (World world : List.copyOf(listeners.keySet())) {
+                release(world);
+            }
         }
         for (OutputPump pump : pumps) {
             pump.drain();
@@ -129,25 +131,28 @@ final class Supervisor {
             throw new IOException("the job is ending");
         }
         String directoryName = String.valueOf(janitor.directory().getFileName());
-        String name =
-                directoryName.substring(directoryName.lastIndexOf('-') + 1) + (spawned ? "-" + listeners.size() : "");
+        int number = worldsStarted++;
+        String name = directoryName.substring(directoryName.lastIndexOf('-') + 1) + (spawned ? "-" + number : "");
         World world = new World(name, applications, spawned, keepGoing);
         world.values.putAll(values);
-        Path socket = janitor.directory().resolve("pmi" + listeners.size());
-        PmiListener listener = new PmiListener(socket, world, this);
-        listeners.add(listener);
+        WorldDirectory files = WorldDirectory.create(janitor.directory().resolve(Integer.toString(number)));
+        PmiListener listener = new PmiListener(files, world, this);
+        listeners.put(world, listener);
         listener.start();
         List<Process> started = new ArrayList<>();
         try {
             for (Rank rank : world.ranks()) {
                 boolean first = !spawned && rank.number == 0;
                 int size = world.ranks().size();
-                Process process = starter.start(applications.get(rank.application), rank.number, size, socket, first);
+                Process process = starter.start(applications.get(rank.application), rank.number, size, files, first);
                 started.add(process);
                 adopt(process, world, rank, first && (size == 1 || readsTerminal()));
             }
         } catch (IOException e) {
-            abandoned.add(world);
+            world.abandoned = true;
+            if (started.isEmpty()) {
+                release(world);
+            }
             for (Process process : started) {
                 process.toHandle().destroyForcibly();
             }
@@ -158,6 +163,7 @@ final class Supervisor {
     private void adopt(Process process, World world, Rank rank, boolean showsPrompts) {
         janitor.watch(process.pid());
         living.add(process);
+        world.running++;
         for (OutputPump pump : List.of(
                 new OutputPump(process.getInputStream(), output, showsPrompts, this),
                 new OutputPump(process.getErrorStream(), errors, showsPrompts, this))) {
@@ -186,7 +192,10 @@ final class Supervisor {
         janitor.forget(process.pid());
         living.remove(process);
         notifyAll();
-        if (ending || abandoned.contains(world)) {
+        if (--world.running == 0) {
+            release(world);
+        }
+        if (ending || world.abandoned) {
             return;
         }
         Rank.Stage stage = world.onExit(rank, exitStatus);
@@ -208,6 +217,17 @@ final class Supervisor {
         } else if (status == 0) {
             status = failure;
         }
+    }
+
+    private void release(World world) {
+        PmiListener listener = listeners.remove(world);
+        if (listener != null) {
+            listener.close();
+        }
+    }
+
+    void onPumpEnded(OutputPump pump) {
+        pumps.remove(pump);
     }
 
     /** Ends the job if its barrier can never complete. */

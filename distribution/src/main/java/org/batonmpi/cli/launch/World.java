@@ -15,6 +15,12 @@ final class World {
     final boolean keepGoing;
     final Map<String, String> values = new ConcurrentHashMap<>();
 
+    /** How many of its processes are running. The {@link Supervisor} guards this and the next. */
+    int running;
+
+    /** Whether it could not be started whole, so that the ends of its ranks are no news. */
+    boolean abandoned;
+
     private final List<Rank> ranks = new ArrayList<>();
     private final List<Rank> failed = new ArrayList<>();
     private final List<PmiConnection> watchers = new ArrayList<>();

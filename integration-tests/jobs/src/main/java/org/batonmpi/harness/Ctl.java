@@ -11,7 +11,7 @@ import java.util.List;
 public record Ctl(Path temporary) {
     /** Starts the job that the commands are for. */
     public Running start(TestJob job) {
-        return job.jvm("-Djava.io.tmpdir=" + temporary).start();
+        return job.env("TMPDIR", temporary.toString()).start();
     }
 
     /** Runs a command. */
@@ -21,7 +21,7 @@ public record Ctl(Path temporary) {
 
     /** Returns a command. */
     public Command command(Object... arguments) {
-        return Command.baton("ctl", List.of(arguments)).env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + temporary);
+        return Command.baton("ctl", List.of(arguments)).env("TMPDIR", temporary.toString());
     }
 
     /** Waits until the job is listed, which is about a second after {@code MPI.Init}. */

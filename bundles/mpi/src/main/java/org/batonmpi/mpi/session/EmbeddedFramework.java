@@ -32,6 +32,9 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
 
     private static final long STOP_LIMIT_MILLIS = 2000;
 
+    /** More than Felix stores for one bundle. It frees what it has written when it fails. */
+    private static final int BUNDLE_STORAGE_BYTES = 256 << 10;
+
     private final Path storage;
     private final ClassPathBundles bundles;
     private final Framework framework;
@@ -48,7 +51,11 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
         bundles = ClassPathBundles.scan(loader);
         Path parent =
                 Path.of(Objects.requireNonNullElse(System.getenv(JOB_DIRECTORY), System.getProperty("java.io.tmpdir")));
-        storage = Files.createTempDirectory(parent, "baton-felix-");
+        try {
+            storage = Files.createTempDirectory(parent, "baton-felix-");
+        } catch (IOException e) {
+            throw unusable(parent, e);
+        }
         Map<String, String> properties = new HashMap<>();
         properties.put(Constants.FRAMEWORK_STORAGE, storage.toString());
         properties.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, bundles.exports());
@@ -77,14 +84,19 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
     }
 
     @Override
-    public EmbeddedFramework call() throws BundleException {
+    public EmbeddedFramework call() throws BundleException, IOException {
         Runtime.getRuntime().addShutdownHook(new Thread("baton-exit") {
             @Override
             public void run() {
                 onExit();
             }
         });
-        framework.start();
+        try {
+            framework.start();
+        } catch (BundleException e) {
+            requireRoom();
+            throw e;
+        }
         start(bundles.essential());
         if (!bundles.tools().isEmpty()) {
             new Thread("baton-tools") {
@@ -102,12 +114,13 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
     }
 
     /** One bundle that fails, such as a third party's netmod, does not stop the others. */
-    private void start(List<String> locations) {
+    private void start(List<String> locations) throws IOException {
         List<Bundle> installed = new ArrayList<>();
         for (String location : locations) {
             try {
                 installed.add(context().installBundle(location));
             } catch (BundleException e) {
+                requireRoom();
                 Lifecycle.warn("cannot install " + location, e);
             }
         }
@@ -120,6 +133,23 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
         }
     }
 
+    /** Felix reports a full disk as a fault of whichever bundle it was storing. */
+    private void requireRoom() throws IOException {
+        try {
+            Files.write(storage.resolve("probe"), new byte[BUNDLE_STORAGE_BYTES]);
+        } catch (IOException e) {
+            throw unusable(storage, e);
+        }
+    }
+
+    private static IOException unusable(Path directory, IOException cause) {
+        String remedy = System.getenv(JOB_DIRECTORY) != null ? "TMPDIR" : "java.io.tmpdir";
+        return new IOException(
+                "the temporary directory " + directory + " is full or cannot be written (" + cause
+                        + "); make room there, or set " + remedy + " to another",
+                cause);
+    }
+
     private void startToolsLater() {
         try {
             Thread.sleep(TOOLS_DELAY_MILLIS);
@@ -129,7 +159,11 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
         synchronized (this) {
             if (!exiting && !Lifecycle.isFinalized()) {
                 toolsStarted = true;
-                start(bundles.tools());
+                try {
+                    start(bundles.tools());
+                } catch (IOException e) {
+                    Lifecycle.warn("baton ctl will not find this job", e);
+                }
             }
         }
     }

@@ -32,8 +32,9 @@ public record JobFile(String id, int ranks, long pid, String program, String add
 
     /** Makes the file, which lasts until the result is closed. */
     public Closeable publish() throws IOException {
+        Path directory = chosenDirectory().orElse(Path.of(System.getProperty("java.io.tmpdir")));
         FileChannel file = FileChannel.open(
-                directory().resolve(PREFIX.concat(HexFormat.of().formatHex(Handshake.randomBytes(8)))),
+                directory.resolve(PREFIX.concat(HexFormat.of().formatHex(Handshake.randomBytes(8)))),
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
@@ -46,14 +47,15 @@ public record JobFile(String id, int ranks, long pid, String program, String add
         }
     }
 
-    /** Returns this user's jobs whose rank 0 runs on this machine with the same temporary directory. */
+    /** Returns this user's jobs whose rank 0 runs on this machine: under {@code TMPDIR} if that is set, else all. */
     public static List<JobFile> running() throws IOException {
         UserPrincipal user = Files.getOwner(Path.of("/proc/self"));
-        String prefix = directory().toRealPath().resolve(PREFIX).toString();
+        Optional<Path> chosen = chosenDirectory();
+        Path directory = chosen.isPresent() ? chosen.get().toRealPath() : Path.of("/");
         Map<String, JobFile> jobs = new TreeMap<>();
         for (ProcessHandle process : ProcessHandle.allProcesses().toList()) {
             for (Path descriptor : descriptors(process)) {
-                read(descriptor, prefix, user).ifPresent(job -> jobs.put(job.id, job));
+                read(descriptor, directory, user).ifPresent(job -> jobs.put(job.id, job));
             }
         }
         return List.copyOf(jobs.values());
@@ -74,8 +76,12 @@ public record JobFile(String id, int ranks, long pid, String program, String add
         return id;
     }
 
-    private static Path directory() {
-        return Path.of(System.getProperty("java.io.tmpdir"));
+    /** Returns the directory that {@code TMPDIR} names. Ranks inherit that variable from {@code baton run}. */
+    private static Optional<Path> chosenDirectory() {
+        String name = System.getenv("TMPDIR");
+        return name != null && name.startsWith("/") && Files.isDirectory(Path.of(name))
+                ? Optional.of(Path.of(name))
+                : Optional.empty();
     }
 
     private static List<Path> descriptors(ProcessHandle process) {
@@ -86,9 +92,12 @@ public record JobFile(String id, int ranks, long pid, String program, String add
         }
     }
 
-    private static Optional<JobFile> read(Path descriptor, String prefix, UserPrincipal user) {
+    private static Optional<JobFile> read(Path descriptor, Path directory, UserPrincipal user) {
         try {
-            if (!Files.readSymbolicLink(descriptor).toString().startsWith(prefix)
+            Path target = Files.readSymbolicLink(descriptor);
+            if (!target.startsWith(directory)
+                    || !String.valueOf(target.getFileName()).startsWith(PREFIX)
+                    || !Files.isRegularFile(descriptor)
                     || !Files.getOwner(descriptor).equals(user)
                     || Files.size(descriptor) == 0) {
                 return Optional.empty();

@@ -154,7 +154,7 @@ class CtlIT {
         String script = String.join("", found(Pattern.compile("(?s)```sh\n(.*?)```"), manual));
         String out = Command.of("sh", "-ec", script)
                 .env("PATH", Distribution.baton().getParent() + ":" + System.getenv("PATH"))
-                .env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + directory)
+                .env("TMPDIR", directory.toString())
                 .directory(directory)
                 .run()
                 .assertSuccess()
@@ -179,7 +179,7 @@ class CtlIT {
         List<Object> nobody = List.of(Tools.program("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups");
         String[] listed = ctl("jobs").lines().get(1).split(" +");
         Command.of(nobody, Distribution.baton(), "ctl", "--job", listed[0], "use", "tcp")
-                .env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + directory)
+                .env("TMPDIR", directory.toString())
                 .directory(directory)
                 .run()
                 .assertStatus(2)
