@@ -64,9 +64,10 @@ final class Coroutine implements InvocationHandler {
                         (int) a[1],
                         (int) a[2],
                         (int) a[3],
-                        (Data) a[4],
-                        (long) a[5],
+                        (int) a[4],
+                        (Data) a[5],
                         (long) a[6],
+                        (long) a[7],
                         false);
                 await(send);
                 assertNull(Operations.failure(send));

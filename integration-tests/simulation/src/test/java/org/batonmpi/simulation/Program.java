@@ -64,7 +64,17 @@ final class Program extends EngineDevice {
         Model.Sent sent = world.model.sent(rank.number, to, context, tag, size(), world.oneIn(4));
         sends.add(sent);
         Data data = world.model.buffers.source();
-        startSend(sent, peer(to), context, rank.number, tag, data, sent.noiseOffset, sent.bytes, sent.synchronous);
+        startSend(
+                sent,
+                peer(to),
+                context,
+                rank.number,
+                tag,
+                NO_SIGNATURE,
+                data,
+                sent.noiseOffset,
+                sent.bytes,
+                sent.synchronous);
     }
 
     private void post(int source, int context, int tag) {

@@ -34,19 +34,20 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
-    public final void send(Peer to, int context, int source, int tag, Data data, long offset, long length) {
+    public final void send(
+            Peer to, int context, int source, int tag, int signature, Data data, long offset, long length) {
         engine.enter();
         try {
-            if (sender.tryEager((Vc) to, source, Envelope.of(context, tag), data, offset, length, true)) {
+            if (sender.tryEager((Vc) to, source, signature, Envelope.of(context, tag), data, offset, length, true)) {
                 return;
             }
         } finally {
             lock.unlock();
         }
-        sendSlowly((Vc) to, Envelope.of(context, tag), source, data, offset, length);
+        sendSlowly((Vc) to, Envelope.of(context, tag), source, signature, data, offset, length);
     }
 
-    private void sendSlowly(Vc vc, long envelope, int source, Data data, long offset, long length) {
+    private void sendSlowly(Vc vc, long envelope, int source, int signature, Data data, long offset, long length) {
         Operation operation = spare.getAndSet(null);
         if (operation == null) {
             operation = new Operation();
@@ -54,7 +55,7 @@ public abstract class EngineDevice implements Device {
         Operations.begin(operation);
         engine.enter();
         try {
-            sender.start(operation, vc, source, envelope, data, offset, length, false);
+            sender.start(operation, vc, source, signature, envelope, data, offset, length, false);
         } catch (Throwable e) {
             lock.unlock();
             throw e;
@@ -74,6 +75,7 @@ public abstract class EngineDevice implements Device {
             int context,
             int source,
             int tag,
+            int signature,
             Data data,
             long offset,
             long length,
@@ -83,11 +85,11 @@ public abstract class EngineDevice implements Device {
         Operations.begin(operation);
         engine.enter();
         try {
-            if (!synchronous && sender.tryEager(vc, source, envelope, data, offset, length, false)) {
+            if (!synchronous && sender.tryEager(vc, source, signature, envelope, data, offset, length, false)) {
                 Operations.setOwner(operation, vc, vc.messagesSent - 1);
                 engine.completions.end(operation);
             } else {
-                sender.start(operation, vc, source, envelope, data, offset, length, synchronous);
+                sender.start(operation, vc, source, signature, envelope, data, offset, length, synchronous);
             }
         } finally {
             lock.unlock();
@@ -277,6 +279,11 @@ public abstract class EngineDevice implements Device {
     @Override
     public final void onFailure(Consumer<Peer> listener) {
         engine.exclusively(() -> engine.failures.listeners.add(listener));
+    }
+
+    @Override
+    public final void fail(Throwable cause) {
+        engine.terminate();
     }
 
     @Override

@@ -123,7 +123,7 @@ final class Inbox {
     /** Ends a receive in which a netmod has placed a whole message. */
     void onLanded(Vc vc, Receive receive, long header, long envelope, int length) {
         vc.credit.onMessage(length);
-        Message message = newMessage(vc, envelope, Packet.source(header), length);
+        Message message = newMessage(vc, envelope, header, length);
         message.synchronous = Packet.type(header) == Packet.SYNC;
         message.whole = true;
         match(message, receive);
@@ -142,7 +142,7 @@ final class Inbox {
         if (receive != null && length == total && total <= receive.capacity && Packet.type(header) == Packet.EAGER) {
             vc.messagesReceived++;
             vc.bytesReceived += total;
-            Operations.setResult(receive.operation, source, Envelope.tag(envelope), length);
+            Operations.setResult(receive.operation, source, Envelope.tag(envelope), Packet.signature(header), length);
             ByteBuffer words = length != 0 && length <= Store.SMALL_BYTES ? path.wordsOf(payload) : null;
             boolean copied = words != null && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
             end(receive, copied ? null : deliver(receive, payload, offset, length));
@@ -155,7 +155,7 @@ final class Inbox {
 
     private void begin(Vc vc, long header, long envelope, @Nullable Receive receive) {
         int total = Packet.argument(header);
-        Message message = newMessage(vc, envelope, Packet.source(header), total);
+        Message message = newMessage(vc, envelope, header, total);
         message.synchronous = Packet.type(header) == Packet.SYNC;
         if (receive == null || receive.kind == Receive.Kind.CLAIM) {
             if (!budget.hasRoom() && vc.credit.withhold(total)) {
@@ -205,12 +205,12 @@ final class Inbox {
 
     void onAnnounced(Vc vc, long header, long envelope, Words words) {
         Packet.require(words.get(0) >= 0 && vc.partial == null, "a bad RTS");
-        Message message = newMessage(vc, envelope, Packet.source(header), words.get(0));
+        Message message = newMessage(vc, envelope, header, words.get(0));
         engine.transfers.announce(message, Packet.argument(header), words);
         arrive(message, take(posted.of(envelope), envelope, message.source));
     }
 
-    private Message newMessage(Vc vc, long envelope, int source, long length) {
+    private Message newMessage(Vc vc, long envelope, long header, long length) {
         Message message = messages.take();
         if (message == null) {
             message = new Message(vc);
@@ -218,7 +218,8 @@ final class Inbox {
         message.vc = vc;
         message.id = vc.messagesReceived++;
         message.envelope = envelope;
-        message.source = source;
+        message.source = Packet.source(header);
+        message.signature = Packet.signature(header);
         message.length = length;
         message.received = 0;
         message.whole = false;
@@ -245,7 +246,8 @@ final class Inbox {
     }
 
     void match(Message message, Receive receive) {
-        Operations.setResult(receive.operation, message.source, Envelope.tag(message.envelope), message.length);
+        Operations.setResult(
+                receive.operation, message.source, Envelope.tag(message.envelope), message.signature, message.length);
         if (receive.kind != Receive.Kind.RECEIVE) {
             Operations.setOwner(receive.operation, receive.kind == Receive.Kind.CLAIM ? message : null, 0);
             end(receive, null);
@@ -289,7 +291,8 @@ final class Inbox {
         if (failure == null && count < message.length) {
             failure = Failures.ofTruncation(message, count);
         }
-        Operations.setResult(receive.operation, message.source, Envelope.tag(message.envelope), count);
+        Operations.setResult(
+                receive.operation, message.source, Envelope.tag(message.envelope), message.signature, count);
         recycle(message);
         end(receive, failure);
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Message extends Entry<Message> {
     Vc vc;
     long id;
+    int signature;
     long length;
     /** The bytes that have arrived. */
     long received;

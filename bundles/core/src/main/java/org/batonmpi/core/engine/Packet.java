@@ -93,7 +93,15 @@ final class Packet {
     }
 
     static int argument(long header) {
-        return (int) (header >>> 32);
+        return (int) (header >>> 32) & 0x3FFFF;
+    }
+
+    static long sign(long header, int signature) {
+        return header | (long) signature << 50;
+    }
+
+    static int signature(long header) {
+        return (int) (header >>> 50);
     }
 
     static boolean isStream(long header) {

@@ -15,6 +15,7 @@ final class Send {
     long length;
     long envelope;
     int source;
+    int signature;
     boolean synchronous;
 
     /** Its number in the stream, or -1 while none of it is there. */

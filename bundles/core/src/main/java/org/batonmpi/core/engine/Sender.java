@@ -27,13 +27,14 @@ final class Sender {
     }
 
     /** Sends a small standard message, if nothing stands in its way. */
-    boolean tryEager(Vc vc, int source, long envelope, Data data, long offset, long length, boolean blocking) {
+    boolean tryEager(
+            Vc vc, int source, int signature, long envelope, Data data, long offset, long length, boolean blocking) {
         Path path = vc.clear;
         if (path == null || length > path.pieceBytes(0) || !vc.credit.covers(length)) {
             return false;
         }
         boolean more = !blocking && !path.sharesMemory && length <= BATCHED_BYTES && mayBatch(path);
-        long header = Packet.header(Packet.EAGER, source, (int) length);
+        long header = Packet.sign(Packet.header(Packet.EAGER, source, (int) length), signature);
         try {
             if (!vc.out.offer(path, header, envelope, data, offset, (int) length, more)) {
                 return false;
@@ -65,6 +66,7 @@ final class Sender {
             Operation operation,
             Vc vc,
             int source,
+            int signature,
             long envelope,
             Data data,
             long offset,
@@ -82,6 +84,7 @@ final class Sender {
         send.length = length;
         send.envelope = envelope;
         send.source = source;
+        send.signature = signature;
         send.synchronous = synchronous;
         if (vc.queued.isEmpty() && length <= Device.BUFFERED_BYTES && !vc.credit.covers(length)) {
             engine.poll(); // Credit may have come.
@@ -135,7 +138,7 @@ final class Sender {
         Vc vc = send.vc;
         int piece = (int) Math.min(send.length - send.position, path.pieceBytes(send.length));
         int type = send.id >= 0 ? Packet.MORE : send.synchronous ? Packet.SYNC : Packet.EAGER;
-        long header = Packet.header(type, send.source, (int) send.length);
+        long header = Packet.sign(Packet.header(type, send.source, (int) send.length), send.signature);
         boolean last = send.position + piece == send.length;
         try {
             if (!vc.out.offer(path, header, send.envelope, send.data, send.offset + send.position, piece, !last)) {
@@ -182,7 +185,7 @@ final class Sender {
             flags |= Packet.RTS_SHARED;
             words.add(Objects.requireNonNull(send.data.shared()), send.offset);
         }
-        long header = Packet.header(Packet.RTS, send.source, flags);
+        long header = Packet.sign(Packet.header(Packet.RTS, send.source, flags), send.signature);
         if (!send.vc.out.offer(path, header, send.envelope, words.data(), 0, words.bytes(), false)) {
             return false;
         }

@@ -110,7 +110,8 @@ class PacketFuzzTest {
 
         private void send() {
             int length = random.nextBoolean() ? 8 : 200_000;
-            device.startSend(newOperation(), peer, 0, 1, 0, ZEROS, 0, length, random.nextBoolean());
+            device.startSend(
+                    newOperation(), peer, 0, 1, 0, Device.NO_SIGNATURE, ZEROS, 0, length, random.nextBoolean());
         }
 
         /** Starts a message that is right so far, for the other packets to refer to. */

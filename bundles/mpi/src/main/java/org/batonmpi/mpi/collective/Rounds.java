@@ -104,7 +104,16 @@ final class Rounds {
 
     private void start(Channel channel, int to, int sendTag, Data data, long at, long bytes) {
         device.startSend(
-                next(null), channel.peer(to), channel.sendContext(to), channel.rank(), sendTag, data, at, bytes, false);
+                next(null),
+                channel.peer(to),
+                channel.sendContext(to),
+                channel.rank(),
+                sendTag,
+                Device.NO_SIGNATURE,
+                data,
+                at,
+                bytes,
+                false);
     }
 
     void receive(Channel channel, int from, Data data, long at, long bytes, boolean wait) {

@@ -3,6 +3,7 @@ package org.batonmpi.mpi.comm;
 import java.lang.foreign.MemorySegment;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 
@@ -57,6 +58,7 @@ public final class Mail {
                         channel.sendContext(rank),
                         channel.rank(),
                         tag,
+                        Device.NO_SIGNATURE,
                         data,
                         0,
                         frame.length,

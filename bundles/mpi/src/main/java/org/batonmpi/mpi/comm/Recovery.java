@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -81,6 +82,7 @@ public final class Recovery {
                                     channel.sendContext(rank),
                                     channel.rank(),
                                     tag,
+                                    Device.NO_SIGNATURE,
                                     data,
                                     0,
                                     8L * values.length);

@@ -66,7 +66,16 @@ final class Revocations extends Operation {
             Operation notice = all ? new Operation() : new Relay(side, rank, count - 1);
             // Synchronous, so that it fails if the receiver is dead and this process does not know yet.
             device.startSend(
-                    notice, side.members().get(rank), Contexts.NOTICES, 0, side.context(rank), Data.EMPTY, 0, 0, true);
+                    notice,
+                    side.members().get(rank),
+                    Contexts.NOTICES,
+                    0,
+                    side.context(rank),
+                    Device.NO_SIGNATURE,
+                    Data.EMPTY,
+                    0,
+                    0,
+                    true);
         }
     }
 

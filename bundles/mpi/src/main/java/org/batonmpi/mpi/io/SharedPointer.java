@@ -53,7 +53,15 @@ final class SharedPointer {
         long[] answer = new long[1];
         Operation receive = new Operation();
         Peer holder = channel.peer(HOLDER);
-        device.send(holder, channel.sendContext(HOLDER), channel.rank(), REQUEST_TAG, word(etypes), 0, Long.BYTES);
+        device.send(
+                holder,
+                channel.sendContext(HOLDER),
+                channel.rank(),
+                REQUEST_TAG,
+                Device.NO_SIGNATURE,
+                word(etypes),
+                0,
+                Long.BYTES);
         device.receive(receive, holder, channel.receiveContext(), HOLDER, ANSWER_TAG, word(answer), 0, Long.BYTES);
         DeviceException failure = Operations.failure(receive);
         if (failure != null) {
@@ -109,7 +117,16 @@ final class SharedPointer {
         private void answer(int rank, Data was) {
             Peer peer = channel.peer(rank);
             device.startSend(
-                    new Operation(), peer, channel.sendContext(rank), HOLDER, ANSWER_TAG, was, 0, Long.BYTES, false);
+                    new Operation(),
+                    peer,
+                    channel.sendContext(rank),
+                    HOLDER,
+                    ANSWER_TAG,
+                    Device.NO_SIGNATURE,
+                    was,
+                    0,
+                    Long.BYTES,
+                    false);
         }
     }
 }

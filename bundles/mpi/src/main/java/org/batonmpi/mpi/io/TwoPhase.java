@@ -172,7 +172,17 @@ final class TwoPhase {
         Operation transfer = new Operation();
         Peer peer = channel.peer(rank);
         if (sends) {
-            device.startSend(transfer, peer, channel.sendContext(rank), channel.rank(), tag, data, at, bytes, false);
+            device.startSend(
+                    transfer,
+                    peer,
+                    channel.sendContext(rank),
+                    channel.rank(),
+                    tag,
+                    Device.NO_SIGNATURE,
+                    data,
+                    at,
+                    bytes,
+                    false);
         } else {
             device.startReceive(transfer, peer, channel.receiveContext(), rank, tag, data, at, bytes);
         }

@@ -38,7 +38,14 @@ public final class Messenger {
         if (isUsual(dest, tag) && !type.isObject()) {
             long at = Buffers.position(data, offset, type);
             device.send(
-                    channel.peer(dest), channel.sendContext(dest), channel.rank(), tag, data, at, count * type.size());
+                    channel.peer(dest),
+                    channel.sendContext(dest),
+                    channel.rank(),
+                    tag,
+                    Device.NO_SIGNATURE,
+                    data,
+                    at,
+                    count * type.size());
         } else {
             send(Payload.of(data, offset, count, type, false), dest, tag);
         }
@@ -51,6 +58,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
+                    Device.NO_SIGNATURE,
                     payload.data(),
                     payload.position(),
                     payload.length());
@@ -69,6 +77,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
+                    Device.NO_SIGNATURE,
                     data,
                     at,
                     count * type.size(),
@@ -107,6 +116,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
+                    Device.NO_SIGNATURE,
                     payload.data(),
                     payload.position(),
                     payload.length(),

@@ -11,6 +11,7 @@ import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.comm.Members;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -258,7 +259,16 @@ public final class Epochs {
     }
 
     private void signal(int rank, int tag) {
-        channel.device().send(channel.peer(rank), channel.sendContext(rank), channel.rank(), tag, Data.EMPTY, 0, 0);
+        channel.device()
+                .send(
+                        channel.peer(rank),
+                        channel.sendContext(rank),
+                        channel.rank(),
+                        tag,
+                        Device.NO_SIGNATURE,
+                        Data.EMPTY,
+                        0,
+                        0);
     }
 
     private Operation expect(int rank, int tag) {

@@ -9,6 +9,7 @@ import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.op.Builtin;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -165,6 +166,7 @@ final class MessageTarget extends Target implements Type.RunSink {
                         channel.sendContext(rank),
                         channel.rank(),
                         Wire.REQUEST_TAG,
+                        Device.NO_SIGNATURE,
                         messageData,
                         0,
                         end);

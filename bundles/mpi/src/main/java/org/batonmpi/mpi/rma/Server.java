@@ -191,6 +191,7 @@ final class Server extends Operation {
                         channel.sendContext(origin),
                         channel.rank(),
                         Wire.ANSWER_TAG,
+                        Device.NO_SIGNATURE,
                         answer.data,
                         0,
                         bytes,

@@ -26,6 +26,12 @@ public interface Device {
     /** The highest source rank that the packet header holds. */
     int MAX_SOURCE = (1 << 24) - 1;
 
+    /** The width of a signature: a number that travels beside a message's envelope and takes no part in matching. */
+    int SIGNATURE_BITS = 14;
+
+    /** The signature of a message that says nothing of its content. */
+    int NO_SIGNATURE = 0;
+
     /** A standard send of up to this many bytes needs no posted receive, while the receiver's budget lasts. */
     int BUFFERED_BYTES = 128 << 10;
 
@@ -46,7 +52,7 @@ public interface Device {
      *
      * @throws DeviceException if it fails
      */
-    void send(Peer to, int context, int source, int tag, Data data, long offset, long length);
+    void send(Peer to, int context, int source, int tag, int signature, Data data, long offset, long length);
 
     /** Starts a send. A synchronous one ends only after a receive has matched it. */
     void startSend(
@@ -55,6 +61,7 @@ public interface Device {
             int context,
             int source,
             int tag,
+            int signature,
             Data data,
             long offset,
             long length,
@@ -139,6 +146,13 @@ public interface Device {
 
     /** Calls the listener, as a continuation, for each peer that is found dead. */
     void onFailure(Consumer<Peer> listener);
+
+    /**
+     * Ends this rank's part in the job, because an error has cut short something that cannot be finished or undone. Every
+     * call that is waiting or comes later throws, and the peers see this rank fail; all are told the cause. It allocates
+     * nothing and does not throw, so it is safe with a full heap.
+     */
+    void fail(Throwable cause);
 
     /** Returns the routes to the peers. */
     Routes routes();

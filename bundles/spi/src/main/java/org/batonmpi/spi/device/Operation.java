@@ -15,6 +15,7 @@ public class Operation {
     byte state;
     boolean cancelled;
     final boolean continued;
+    short signature;
     int source;
     int tag;
     long length;

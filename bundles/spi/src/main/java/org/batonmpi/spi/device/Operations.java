@@ -51,6 +51,11 @@ public final class Operations {
         return operation.tag;
     }
 
+    /** Returns the signature that the message's sender gave it. */
+    public static int signature(Operation operation) {
+        return operation.signature;
+    }
+
     /** Returns the bytes received, or the size of the message that a probe found. */
     public static long length(Operation operation) {
         return operation.length;
@@ -75,8 +80,14 @@ public final class Operations {
         }
     }
 
-    /** Sets the result. */
+    /** Sets the result of an operation that has no message. */
     public static void setResult(Operation operation, int source, int tag, long length) {
+        setResult(operation, source, tag, Device.NO_SIGNATURE, length);
+    }
+
+    /** Sets the result. */
+    public static void setResult(Operation operation, int source, int tag, int signature, long length) {
+        operation.signature = (short) signature;
         operation.source = source;
         operation.tag = tag;
         operation.length = length;

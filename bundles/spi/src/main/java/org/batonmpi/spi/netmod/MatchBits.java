@@ -6,9 +6,9 @@ import org.batonmpi.spi.device.Device;
  * What a netmod with {@link Offload} may read in a packet's two words, and a way to match on it in 62 bits.
  *
  * <pre>
- *              63          32 31          8 7     0
- * header      | total bytes  | source rank | type  |
- * envelope    |   context    |         tag         |
+ *              63       50 49         32 31          8 7     0
+ * header      | signature | total bytes | source rank | type  |
+ * envelope    |         context         |         tag         |
  *
  *              61     46 45    32 31              0
  * match bits  | context | source |      tag        |
@@ -27,6 +27,7 @@ public final class MatchBits {
     /** The number of match bits. */
     public static final int WIDTH = 62;
 
+    private static final long LENGTH_MASK = (1 << (Integer.SIZE - Device.SIGNATURE_BITS)) - 1;
     private static final int SOURCE_SHIFT = 32;
     private static final int CONTEXT_SHIFT = 46;
     private static final long TAG_MASK = (1L << SOURCE_SHIFT) - 1;
@@ -43,7 +44,7 @@ public final class MatchBits {
     /** Tells whether a packet's payload is all of a message. */
     public static boolean isWhole(long header, int length) {
         int type = (int) header & 0xFF;
-        return (type == EAGER || type == SYNC) && header >>> 32 == length;
+        return (type == EAGER || type == SYNC) && (header >>> 32 & LENGTH_MASK) == length;
     }
 
     /** Tells whether a packet is a whole message that has match bits. */
