@@ -17,12 +17,14 @@ import org.batonmpi.core.engine.Engine;
 import org.batonmpi.core.engine.EngineDevice;
 import org.batonmpi.core.engine.EngineRoutes;
 import org.batonmpi.core.engine.Log;
+import org.batonmpi.core.memory.HostMemory;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.device.ControlPlane;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Peer;
 import org.batonmpi.spi.device.Routes;
+import org.batonmpi.spi.device.SharedMemory;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.ProcessManager;
 
@@ -34,6 +36,7 @@ final class Session extends EngineDevice {
     private final Engine engine;
     private final Routes routes;
     private final ControlPlane control;
+    private final SharedMemory sharedMemory;
     private final Runnable onClosing;
     private final Runnable onClosed;
     private final Map<Integer, Peer> world = new ConcurrentHashMap<>();
@@ -51,6 +54,8 @@ final class Session extends EngineDevice {
         engine = wiring.engine();
         routes = new EngineRoutes(engine, this);
         control = new Control(wiring, this);
+        sharedMemory =
+                new HostMemory(engine.mappings(), wiring::isLocal, () -> wiring.allowsSharedMemory(routes.preferred()));
     }
 
     Wiring wiring() {
@@ -92,6 +97,11 @@ final class Session extends EngineDevice {
     @Override
     public Routes routes() {
         return routes;
+    }
+
+    @Override
+    public SharedMemory sharedMemory() {
+        return sharedMemory;
     }
 
     @Override

@@ -11,7 +11,12 @@ package org.batonmpi.spi;
 public record SharedRegion(int pid, int descriptor, long key, long offset) {
     /** Makes one from the three words that travel: {@link #owner}, {@link #key} and {@link #offset}. */
     public static SharedRegion of(long owner, long key, long offset) {
-        return new SharedRegion((int) owner, (int) (owner >>> 32), key, offset);
+        return new SharedRegion((int) owner, descriptorOf(owner), key, offset);
+    }
+
+    /** Returns the descriptor that an {@link #owner} word holds. */
+    public static int descriptorOf(long owner) {
+        return (int) (owner >>> 32);
     }
 
     /** Returns the process and the descriptor as one word, which is never zero. */

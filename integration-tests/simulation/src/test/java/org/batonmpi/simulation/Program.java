@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.batonmpi.core.engine.EngineDevice;
 import org.batonmpi.core.engine.EngineRoutes;
+import org.batonmpi.core.memory.HostMemory;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.ControlPlane;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 import org.batonmpi.spi.device.Peer;
 import org.batonmpi.spi.device.Routes;
+import org.batonmpi.spi.device.SharedMemory;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.ProcessManager;
 
@@ -151,6 +153,12 @@ final class Program extends EngineDevice {
     @Override
     public Routes routes() {
         return new EngineRoutes(rank.engine, this);
+    }
+
+    @Override
+    public SharedMemory sharedMemory() {
+        return new HostMemory(
+                rank.engine.mappings(), peer -> true, () -> routes().preferred().equals("auto"));
     }
 
     @Override

@@ -23,8 +23,10 @@ import org.batonmpi.link.control.ControlAddress;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
+import org.batonmpi.spi.device.Peer;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.spi.process.Job;
@@ -45,6 +47,7 @@ public final class Wiring implements Surroundings, EndpointHost {
     private final Map<Transport, Slot> slots = new ConcurrentHashMap<>();
     private final Map<NetMod, Slot> byNetmod = Collections.synchronizedMap(new IdentityHashMap<>());
     private final Set<String> notices = ConcurrentHashMap.newKeySet();
+    private final Set<String> sharingMemory = ConcurrentHashMap.newKeySet();
     private final ProcessId self;
     private final Settings settings;
     private final Background background;
@@ -112,9 +115,28 @@ public final class Wiring implements Surroundings, EndpointHost {
         return bulk;
     }
 
+    /** Tells whether a peer runs on this host. */
+    public boolean isLocal(Peer peer) {
+        try {
+            return directory.find(peer.id()).address().host().equals(address.host());
+        } catch (IOException e) {
+            throw new DeviceException(DeviceException.Kind.OTHER, "cannot find " + peer + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Tells whether a preference leaves room for shared memory: it names no netmod, or one that shares memory. */
+    public boolean allowsSharedMemory(String preferred) {
+        return preferred.equals("auto") || sharingMemory.contains(preferred);
+    }
+
     /** Offers a netmod to the engine. */
     public void add(NetMod netmod) {
         Slot slot = new Slot(netmod, this);
+        if (netmod.usesSharedMemory()) {
+            sharingMemory.add(netmod.name());
+        } else {
+            sharingMemory.remove(netmod.name());
+        }
         byNetmod.put(netmod, slot);
         slots.put(slot.transport, slot);
         engine.add(slot.transport);

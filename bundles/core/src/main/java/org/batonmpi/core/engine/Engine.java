@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.batonmpi.core.memory.MappingCache;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.device.DeviceException;
@@ -38,6 +39,7 @@ public final class Engine {
     final Closing closing = new Closing(this);
     final Failures failures = new Failures(this);
     final Parking parking = new Parking(this);
+    final MappingCache mappings;
     final Inbox inbox;
     final Cutover cutover;
     final Router router;
@@ -76,12 +78,18 @@ public final class Engine {
         this.self = self;
         this.settings = settings;
         this.surroundings = surroundings;
+        mappings = new MappingCache(surroundings::defer);
         inbox = new Inbox(this);
         cutover = new Cutover(this);
         router = new Router(this);
         waiting = new Waiting(this, crowded);
         maintainedNs = surroundings.nowNs();
         dueNs = maintainedNs + MAINTENANCE_NS;
+    }
+
+    /** Returns the mappings of the peers' shared buffers. */
+    public MappingCache mappings() {
+        return mappings;
     }
 
     /** Returns the peer with this name, which is held for the whole session if it is of this job. */
@@ -286,6 +294,7 @@ public final class Engine {
                     maintain(transport, now); // Its last connection may have left something to clear away.
                 }
             }
+            mappings.sweep(now);
             parking.contactAwaited(now);
             for (Vc vc : contacted) {
                 cutover.maintain(vc, now, elapsed);
@@ -381,6 +390,7 @@ public final class Engine {
     /** Ends the session at once: closes what is open and fails what is pending. */
     public void terminate() {
         exclusively(failures::terminate);
+        exclusively(mappings::close);
         completions.run();
     }
 }

@@ -13,8 +13,4 @@ final class RemoteBuffer {
         key = words.get(first + 1);
         offset = words.get(first + 2);
     }
-
-    SharedRegion region() {
-        return SharedRegion.of(owner, key, offset);
-    }
 }

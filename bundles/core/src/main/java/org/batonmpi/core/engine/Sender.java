@@ -174,7 +174,7 @@ final class Sender {
     }
 
     private static boolean isShared(Send send, Path path) {
-        return path.sharesMemory && send.data.shared() != null && !send.vc.memory.denied;
+        return path.sharesMemory && send.data.shared() != null && !send.vc.memory.isDenied();
     }
 
     private boolean announce(Send send, Path path) {

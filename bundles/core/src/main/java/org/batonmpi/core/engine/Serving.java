@@ -109,7 +109,7 @@ final class Serving {
     }
 
     private void copy(Send send, Path path) {
-        MemorySegment target = send.vc.memory.map(send.target);
+        MemorySegment target = send.vc.memory.find(send.target.owner, send.target.key);
         if (target != null) {
             long count = Math.min(send.end - send.position, SLICE_BYTES);
             send.data.copyTo(send.offset + send.position, target, send.target.offset + send.position, count);

@@ -159,7 +159,9 @@ final class Transfers {
             Message message = transfer.message;
             Receive receive = message.buffer == null && message.failure == null ? message.receive : null;
             transfer.pieceEnd = Math.min(message.wanted(), message.received + PIECE_BYTES);
-            if (path.sharesMemory && transfer.has(Packet.RTS_SHARED) && vc.memory.map(transfer.origin) != null) {
+            if (path.sharesMemory
+                    && transfer.has(Packet.RTS_SHARED)
+                    && vc.memory.find(transfer.origin.owner, transfer.origin.key) != null) {
                 askShared(transfer, path, receive);
             } else if (receive != null && suitsNetmod(transfer, path, receive.data)) {
                 askNetmod(transfer, path, receive);
@@ -236,7 +238,7 @@ final class Transfers {
         }
         engine.work++;
         Message message = transfer.message;
-        MemorySegment origin = vc.memory.map(transfer.origin);
+        MemorySegment origin = vc.memory.find(transfer.origin.owner, transfer.origin.key);
         if (origin == null) {
             throw new IllegalStateException("its shared buffer can no longer be mapped");
         }

@@ -2,6 +2,7 @@ package org.batonmpi.core.engine;
 
 import java.util.ArrayDeque;
 import org.batonmpi.core.match.KeyIndex;
+import org.batonmpi.core.memory.PeerMappings;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.device.DeviceException;
@@ -19,7 +20,7 @@ final class Vc implements Peer {
     final Credit credit = new Credit();
     final Route route = new Route();
     final CloseState close = new CloseState();
-    final PeerMemory memory;
+    final PeerMappings memory;
 
     /** The path that the stream is sent on. */
     @Nullable
@@ -70,7 +71,7 @@ final class Vc implements Peer {
         this.engine = engine;
         this.id = id;
         leader = engine.self.compareTo(id) < 0;
-        memory = new PeerMemory(engine.surroundings);
+        memory = engine.mappings.of(id);
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.batonmpi.core.engine;
 import org.batonmpi.spi.device.ControlPlane;
 import org.batonmpi.spi.device.Peer;
 import org.batonmpi.spi.device.Routes;
+import org.batonmpi.spi.device.SharedMemory;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.ProcessManager;
 
@@ -29,6 +30,11 @@ final class BareDevice extends EngineDevice {
 
     @Override
     public Routes routes() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public SharedMemory sharedMemory() {
         throw new UnsupportedOperationException();
     }
 

@@ -5,10 +5,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ThreadLocalRandom;
 import org.batonmpi.spi.SharedRegion;
@@ -20,15 +18,16 @@ import org.batonmpi.spi.SharedRegion;
 public final class SharedFile implements Closeable {
     private static final String PREFIX = "baton-";
     private static final int ZEROS_BYTES = 64 << 10;
+    private static final int PROBES = 32;
+
+    private static volatile int lastDescriptor;
 
     private final RandomAccessFile file;
     private final SharedRegion region;
-    private final long bytes;
 
-    private SharedFile(RandomAccessFile file, SharedRegion region, long bytes) {
+    private SharedFile(RandomAccessFile file, SharedRegion region) {
         this.file = file;
         this.region = region;
-        this.bytes = bytes;
     }
 
     /**
@@ -53,8 +52,8 @@ public final class SharedFile implements Closeable {
                 file.write(zeros, 0, (int) Math.min(zeros.length, bytes - written));
             }
             int pid = (int) ProcessHandle.current().pid();
-            return new SharedFile(file, new SharedRegion(pid, descriptorOf(key), key, 0), bytes);
-        } catch (IOException e) {
+            return new SharedFile(file, new SharedRegion(pid, descriptorOf(key), key, 0));
+        } catch (IOException | RuntimeException | Error e) {
             file.close();
             throw e;
         }
@@ -65,22 +64,32 @@ public final class SharedFile implements Closeable {
         return region;
     }
 
-    /** Maps the whole file. The mapping outlives {@link #close}. */
+    /** Maps the whole file, in an arena that is not confined. The mapping outlives {@link #close}. */
     public MemorySegment map(Arena arena) throws IOException {
-        return map(Path.of("/proc/self/fd/" + region.descriptor()), bytes, arena);
+        return Mapper.map(Path.of("/proc/self/fd/" + region.descriptor()), arena);
     }
 
     /**
-     * Maps the whole of the file that a region lies in.
+     * Maps the whole of the file that a region lies in, in an arena that is not confined.
      *
      * @throws IOException if this process may not, or sees another process under that id
      */
     public static MemorySegment open(SharedRegion region, Arena arena) throws IOException {
-        Path link = Path.of("/proc/" + region.pid() + "/fd/" + region.descriptor());
+        Path link = linkTo(region);
         if (!leadsTo(link, region.key())) {
             throw new IOException(link + " is not the peer's shared memory");
         }
-        return map(link, Files.size(link), arena);
+        MemorySegment segment = Mapper.map(link, arena);
+        if (!leadsTo(link, region.key())) {
+            throw new IOException("the peer has closed " + link + ", and what was mapped may be another file");
+        }
+        return segment;
+    }
+
+    /** Tells whether a region's owner has closed the file and lives on. Its death is for others to find. */
+    public static boolean isDropped(SharedRegion region) {
+        // In this order, because a process that exits loses its executable before its descriptors.
+        return !leadsTo(linkTo(region), region.key()) && Files.exists(Path.of("/proc/" + region.pid() + "/exe"));
     }
 
     /** Gives the pages back although peers still map them. Nobody may touch the memory afterwards. */
@@ -95,26 +104,29 @@ public final class SharedFile implements Closeable {
         file.close();
     }
 
-    private static MemorySegment map(Path link, long bytes, Arena arena) throws IOException {
-        // An interrupt would close the channel, and the calling thread may be the program's.
-        boolean interrupted = Thread.interrupted();
-        try (FileChannel channel = FileChannel.open(link, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            return channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+    /** Linux hands out the lowest free descriptor, which is seldom far from the last: listing all of them is the exception. */
+    private static int descriptorOf(long key) throws IOException {
+        int last = lastDescriptor;
+        for (int probe = 0; last > 0 && probe < PROBES; probe++) {
+            int descriptor = probe % 2 == 0 ? last - probe / 2 : last + probe / 2 + 1;
+            if (leadsTo(Path.of("/proc/self/fd/" + descriptor), key)) {
+                lastDescriptor = descriptor;
+                return descriptor;
             }
         }
-    }
-
-    private static int descriptorOf(long key) throws IOException {
         String[] descriptors = new java.io.File("/proc/self/fd").list();
         for (int i = descriptors == null ? -1 : descriptors.length - 1; descriptors != null && i >= 0; i--) {
             if (leadsTo(Path.of("/proc/self/fd", descriptors[i]), key)) {
-                return Integer.parseInt(descriptors[i]);
+                int descriptor = Integer.parseInt(descriptors[i]);
+                lastDescriptor = descriptor;
+                return descriptor;
             }
         }
         throw new IOException("/proc/self/fd does not show this process's files");
+    }
+
+    private static Path linkTo(SharedRegion region) {
+        return Path.of("/proc/" + region.pid() + "/fd/" + region.descriptor());
     }
 
     private static boolean leadsTo(Path link, long key) {

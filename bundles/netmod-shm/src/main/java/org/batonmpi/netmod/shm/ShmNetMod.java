@@ -33,6 +33,11 @@ public final class ShmNetMod implements NetMod {
     }
 
     @Override
+    public boolean usesSharedMemory() {
+        return true;
+    }
+
+    @Override
     public NetModInfo describe(Settings settings) {
         String directory = settings.text(Setting.SHM_DIRECTORY);
         java.io.File file = new java.io.File(directory);

@@ -157,6 +157,9 @@ public interface Device {
     /** Returns the routes to the peers. */
     Routes routes();
 
+    /** Returns the means of reaching the memory of peers on this host. */
+    SharedMemory sharedMemory();
+
     /** Returns the means of meeting processes outside the job. */
     ControlPlane control();
 

@@ -27,6 +27,14 @@ public interface NetMod {
      */
     int estimateCost(boolean sameHost, Settings settings);
 
+    /**
+     * Tells whether its connections go through memory that both processes map, as {@link Connection#sharesMemory} does.
+     * While a process prefers a netmod that says no, its windows and collectives keep out of peers' memory too.
+     */
+    default boolean usesSharedMemory() {
+        return false;
+    }
+
     /** Says what it can do here, for {@code baton info}. It may load libraries to find out, and does not throw. */
     NetModInfo describe(Settings settings);
 

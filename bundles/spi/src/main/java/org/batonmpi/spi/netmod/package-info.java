@@ -1,6 +1,6 @@
 /** The contract between the core and a transport. Start at {@link org.batonmpi.spi.netmod.NetMod}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.batonmpi.spi.netmod;
 
