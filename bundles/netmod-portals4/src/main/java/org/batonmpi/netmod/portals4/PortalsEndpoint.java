@@ -17,6 +17,7 @@ import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.Target;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Line;
+import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
@@ -48,6 +49,7 @@ final class PortalsEndpoint implements Endpoint {
     final long maxMessageSize;
 
     private final EndpointHost host;
+    private final long stallLimitNs;
     private final Card card;
     private final Channel data;
     private final Channel get;
@@ -58,6 +60,7 @@ final class PortalsEndpoint implements Endpoint {
     PortalsEndpoint(EndpointHost host, String provider, NetworkInterface network, int originEvents) throws IOException {
         this.host = host;
         this.network = network;
+        stallLimitNs = host.settings().number(Setting.LINK_TIMEOUT);
         Limits limits = network.limits();
         require(Limits.ENTRIES, limits.maxEntries(), FIXED_ENTRIES + 1);
         require(Limits.LIST_SIZE, limits.maxListSize(), OVERFLOW_BUFFERS);
@@ -99,8 +102,11 @@ final class PortalsEndpoint implements Endpoint {
     public Connection connect(Remote remote, Line line) throws IOException {
         Card theirs = compatibleCard(remote);
         if (theirs == null) {
+            Card other = Card.decode(remote.card());
             throw new IOException(
-                    "the peer's portals4 has another wire version, or no " + card.provider() + " provider");
+                    other == null
+                            ? "the peer's portals4 has another wire version"
+                            : "the peer's portals4 has the provider " + other.provider() + ", not " + card.provider());
         }
         // The peer exists before the other side knows its number, so a pause cannot miss it.
         AtomicReference<@Nullable Peer> added = new AtomicReference<>();
@@ -171,6 +177,7 @@ final class PortalsEndpoint implements Endpoint {
     public void maintain(long nowNs) {
         network.maintain(nowNs);
         rportals.checkQueues();
+        rportals.endStalls(nowNs, stallLimitNs);
     }
 
     @Override

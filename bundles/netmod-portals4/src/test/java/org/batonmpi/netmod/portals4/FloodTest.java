@@ -1,14 +1,17 @@
 package org.batonmpi.netmod.portals4;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.testkit.End;
 import org.batonmpi.testkit.Packet;
@@ -22,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class FloodTest {
     private static final int SENDERS = 4;
 
-    private final Rig rig = new Rig(() -> Providers.software(Providers.allLimitsAt(16)), Settings.defaults());
+    private Rig rig = new Rig(() -> Providers.software(Providers.allLimitsAt(16)), Settings.defaults());
     private final List<Flow> flows = new ArrayList<>();
     private Rank receiver;
 
@@ -81,6 +84,39 @@ class FloodTest {
         silent.to.close();
         pollOnly(flows, () -> flows.stream().allMatch(flow -> flow.to.packets().size() == flow.sent.size()));
         expectAll();
+    }
+
+    @Test
+    void aStoppedPeerHoldsUpAPauseOnlyForTheLinkTimeout() {
+        Flow stopped = flows.removeLast();
+        pauseWithoutAnswerFrom(stopped);
+        pollOnly(flows, () -> flows.stream().allMatch(flow -> flow.to.packets().size() == flow.sent.size()));
+        assertTrue(stopped.to.isBroken());
+        assertTrue(flows.stream().noneMatch(flow -> flow.to.isBroken()));
+        expectAll();
+    }
+
+    @Test
+    void stoppedPeersKeepTheCreditsOnlyForTheLinkTimeout() throws IOException {
+        rig.close();
+        flows.clear();
+        rig = new Rig(
+                () -> Providers.software(Map.of()), Settings.defaults().with(Setting.PORTALS4_ORIGIN_EVENTS, "16"));
+        connect();
+        Flow running = flows.removeLast();
+        rig.exchange(new Rig.Pair(running.from, running.to), 1);
+        flows.forEach(flow -> rig.exchange(new Rig.Pair(flow.from, flow.to), 1));
+        rig.pollAWhile();
+        for (Flow stopped : flows) {
+            new Flow(stopped.to, stopped.from, new ArrayList<>()).burst(200);
+        }
+        Flow back = new Flow(running.to, running.from, new ArrayList<>());
+        back.burst(1);
+        pollOnly(List.of(running), countdown());
+        assertEquals(List.of(), back.to.packets(), "the stopped peers have every credit");
+        pollOnly(List.of(running), () -> back.to.packets().size() == 1);
+        assertTrue(flows.getFirst().to.isBroken());
+        assertFalse(running.to.isBroken());
     }
 
     @Test

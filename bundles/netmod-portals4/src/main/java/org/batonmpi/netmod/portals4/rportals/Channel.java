@@ -2,6 +2,7 @@ package org.batonmpi.netmod.portals4.rportals;
 
 import java.io.IOException;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SequencedSet;
 import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.EventKind;
@@ -31,6 +32,7 @@ public final class Channel {
     private @Nullable Overflow overflow;
     private final SequencedSet<Peer> waiting = new LinkedHashSet<>();
     private @Nullable Peer favoured;
+    private final Stall stall = new Stall();
     private boolean paused;
     private long round;
     private int acksDue;
@@ -109,6 +111,24 @@ public final class Channel {
         return (paused && acksDue == 0)
                 || (favoured != null && favoured.hasEnded())
                 || (overflow != null && overflow.hasWork());
+    }
+
+    /** Stops waiting for peers that have held a pause up for too long, if others have answered it. */
+    void endStall(long elapsedNs, long limitNs) {
+        boolean heldUp = favoured != null
+                || (paused && acksDue > 0 && acksDue < rportals.peers().size());
+        if (!stall.exceeds(heldUp, 2 * round + (paused ? 0 : 1), elapsedNs, limitNs)) {
+            return;
+        }
+        if (favoured != null) {
+            unpauseAll();
+            return;
+        }
+        for (Peer peer : List.copyOf(rportals.peers())) {
+            if (peer.owesAck[id]) {
+                peer.fail("the peer has held up a pause of portals4 for " + limitNs / 1_000_000 + " ms");
+            }
+        }
     }
 
     boolean isPaused() {

@@ -103,6 +103,11 @@ public final class Lane {
         return issued;
     }
 
+    /** Tells whether it has something to issue, and its peer has none of the credits. */
+    boolean waitsForOthers() {
+        return next != tail && peer.isOpen() && !peer.holdsCredits();
+    }
+
     /** Takes an event of one of its operations. */
     void onEvent(int position, Event event) {
         Op op = at(position);

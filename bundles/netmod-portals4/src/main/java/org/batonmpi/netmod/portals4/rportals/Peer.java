@@ -109,6 +109,10 @@ public final class Peer {
         return Objects.requireNonNull(target);
     }
 
+    boolean holdsCredits() {
+        return credits > 0;
+    }
+
     void charge(int events) {
         credits += events;
     }

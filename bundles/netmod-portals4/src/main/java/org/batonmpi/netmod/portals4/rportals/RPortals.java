@@ -44,6 +44,9 @@ public final class RPortals {
     private final List<Peer> peers = new ArrayList<>();
     private final ArrayDeque<Lane> waiting = new ArrayDeque<>();
     private @Nullable Peer[] slots = new Peer[8];
+    private final Stall creditStall = new Stall();
+    private long refunds;
+    private long checkedNs;
     private int generation;
     private int credits;
     private long retransmissions;
@@ -198,6 +201,28 @@ public final class RPortals {
         }
     }
 
+    /**
+     * Keeps a peer that is stopped, by a debugger for one, from stalling the others. It could hold up a pause, or keep
+     * all the credits. After the limit it is failed, and gets a new connection when it runs again.
+     */
+    public void endStalls(long nowNs, long limitNs) {
+        // A long gap means that this process was the one stopped.
+        long elapsedNs = Math.clamp(nowNs - checkedNs, 0, limitNs / 4);
+        checkedNs = nowNs;
+        boolean starved = credits < PUT_EVENTS && waiting.stream().anyMatch(Lane::waitsForOthers);
+        if (creditStall.exceeds(starved, refunds, elapsedNs, limitNs)) {
+            for (Peer peer : List.copyOf(peers)) {
+                if (peer.holdsCredits()) {
+                    peer.fail("the peer has kept portals4's credits from others for " + limitNs / 1_000_000 + " ms");
+                }
+            }
+        }
+        for (Channel channel : channels) {
+            // While this side lacks the credits to send PAUSE, the silence is not the peers' fault.
+            channel.endStall(starved ? 0 : elapsedNs, limitNs);
+        }
+    }
+
     /** Reports the counters. */
     public void counters(ObjLongConsumer<String> sink) {
         sink.accept("portals.disabled", disabled);
@@ -248,5 +273,6 @@ public final class RPortals {
 
     void refund(int events) {
         credits += events;
+        refunds++;
     }
 }
