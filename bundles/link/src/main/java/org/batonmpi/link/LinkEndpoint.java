@@ -40,12 +40,12 @@ public abstract class LinkEndpoint extends LinkSet implements Endpoint {
     protected abstract int cost(boolean sameHost);
 
     @Override
-    public final byte[] card() {
+    public byte[] card() {
         return new byte[] {WIRE_VERSION};
     }
 
     @Override
-    public final int cost(Remote peer) {
+    public int cost(Remote peer) {
         return Arrays.equals(peer.card(), card()) ? cost(peer.sameHost()) : NetMod.UNREACHABLE;
     }
 }

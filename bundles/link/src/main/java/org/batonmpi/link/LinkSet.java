@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.link.control.SocketLine;
 import org.batonmpi.spi.Line;
+import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.Remote;
@@ -52,6 +53,11 @@ public class LinkSet {
     public LinkSet(EndpointHost host) throws IOException {
         this.host = host;
         selector = Selector.open();
+    }
+
+    /** Returns the directories in which the file of a pair of rings may be made, the best first. */
+    public final List<String> ringDirectories() {
+        return List.of(host.settings().text(Setting.SHM_DIRECTORY), System.getProperty("java.io.tmpdir"));
     }
 
     /** Connects by rings if the two processes can map the same memory, else by TCP. It detaches the line. */

@@ -43,6 +43,10 @@ final class RingSetup {
     private final Line line;
     private final Set<String> reasons = new LinkedHashSet<>();
     private RingLayout layout = RingLayout.FULL;
+
+    /** Whether a file of this size could be made, and it was the peer that could not use it. */
+    private boolean refused;
+
     private @Nullable Arena arena;
     private MemorySegment memory = MemorySegment.NULL;
 
@@ -73,15 +77,27 @@ final class RingSetup {
 
     private boolean offerInTurn() throws IOException {
         String wanted = set.host.settings().text(Setting.SHM_DIRECTORY);
-        for (String directory : List.of(wanted, System.getProperty("java.io.tmpdir"))) {
+        String trouble = null;
+        for (String directory : set.ringDirectories()) {
             for (RingLayout size : List.of(RingLayout.FULL, RingLayout.SMALL)) {
                 layout = size;
+                refused = false;
                 if (offer(NAMELESS, directory) || offer(NAMED, directory)) {
-                    if (size != RingLayout.FULL || !directory.equals(wanted)) {
-                        set.host.notice(wanted + " is full or cannot be written, so shared memory may be slower;"
-                                + " make room there, or set " + Setting.SHM_DIRECTORY.variable());
+                    if (trouble != null) {
+                        set.host.notice(trouble + " set " + Setting.SHM_DIRECTORY.variable());
                     }
                     return true;
+                }
+                if (trouble == null) {
+                    trouble = refused
+                            ? wanted + " is not shared with every rank of this host, so shared memory may be slower;"
+                                    + " share it, or"
+                            : wanted + " is full or cannot be written, so shared memory may be slower;"
+                                    + " make room there, or";
+                }
+                if (refused) {
+                    // The peer would not see a smaller file either.
+                    break;
                 }
             }
         }
@@ -112,9 +128,7 @@ final class RingSetup {
                     where = named.path().toString().getBytes(StandardCharsets.UTF_8);
                 }
             } catch (IOException | InvalidPathException e) {
-                reasons.add("cannot make a file in " + directory + " ("
-                        + e.getClass().getSimpleName() + ": "
-                        + String.valueOf(e.getMessage()).replaceAll("/baton-[0-9]+", "") + ")");
+                reasons.add("cannot make a file in " + directory + " (" + describe(e) + ")");
                 return false;
             }
             WORD.setVolatile(memory, RingLayout.TOKEN, token);
@@ -123,7 +137,9 @@ final class RingSetup {
             memory.load();
             byte[] answer = line.receive();
             if (answer.length > 0) {
-                reasons.add(new String(answer, StandardCharsets.UTF_8));
+                refused = true;
+                String what = kind == NAMELESS ? "the other's descriptors" : "the other's files in " + directory;
+                reasons.add("one side cannot open " + what + " (" + new String(answer, StandardCharsets.UTF_8) + ")");
             }
             return answer.length == 0;
         } finally {
@@ -131,6 +147,12 @@ final class RingSetup {
                 file.close();
             }
         }
+    }
+
+    /** Leaves out the file's random name and its descriptor, so that one cause gives one reason. */
+    private static String describe(Exception cause) {
+        return cause.getClass().getSimpleName() + ": "
+                + String.valueOf(cause.getMessage()).replaceAll("/baton-[0-9]+|(?<=/fd)/[0-9]+", "");
     }
 
     private byte[] frame(byte kind, long token, byte[] where) {
@@ -156,7 +178,7 @@ final class RingSetup {
             try {
                 take(frame);
             } catch (IOException | InvalidPathException e) {
-                line.send(("one side cannot map the other's file (" + e + ")").getBytes(StandardCharsets.UTF_8));
+                line.send(describe(e).getBytes(StandardCharsets.UTF_8));
                 continue;
             }
             line.send(new byte[0]);

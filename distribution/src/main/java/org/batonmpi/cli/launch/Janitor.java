@@ -17,7 +17,10 @@ import java.util.concurrent.ThreadLocalRandom;
  * learns of that from the end of its input, so it also works when the launcher is killed.
  */
 final class Janitor implements Closeable {
-    /** Each line of input lists the living ranks. */
+    /**
+     * Each line of input lists the living ranks. The directory's name ends with the job's id, which is also in the names
+     * of the files that killed ranks leave of libfabric's shared memory.
+     */
     private static final String SCRIPT = """
             trap '' INT TERM HUP QUIT
             end() {
@@ -29,6 +32,7 @@ final class Janitor implements Closeable {
             while read -r line; do living=$line; done
             for rank in $living; do end "$rank"; done
             rm -rf -- "$1" || { sleep 0.2; rm -rf -- "$1"; }
+            rm -f -- /dev/shm/baton-libfabric-"${1##*-}"[.-]*
             """;
 
     /** A socket's path has at most 107 bytes, and the directory's and the socket's names need the rest. */

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.provider.fabric.netmod.FabricEndpoint;
@@ -56,7 +57,7 @@ final class LlcEndpoint extends FabricEndpoint {
     @Override
     public Connection connect(Remote peer, Line line) throws IOException {
         if (cost(peer) == NetMod.UNREACHABLE) {
-            throw new IOException("rank " + peer.id().rank() + " has no provider in common with this one");
+            throw unreachable(peer, List.of());
         }
         byte[] expected = ownBytes(peer);
         // Another job's store cannot be read, so its process is taken at its word.

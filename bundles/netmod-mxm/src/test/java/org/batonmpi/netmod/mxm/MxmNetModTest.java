@@ -15,6 +15,7 @@ import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.provider.fabric.port.NativeFabric;
+import org.batonmpi.provider.fabric.port.Port;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
 import org.batonmpi.provider.ucx.UcxProvider;
 import org.batonmpi.spi.Data;
@@ -88,9 +89,10 @@ class MxmNetModTest {
 
             @Override
             public Fabric open(EndpointHost host, Medium medium) throws IOException {
-                return new NativeFabric(host, events -> {
+                Port.Opener opener = events -> {
                     throw new IOException("the device is on fire");
-                });
+                };
+                return new NativeFabric(host, opener, "a library", List.of());
             }
         };
         Iterator<NetMod> netMods = List.of(mxm(), new MxmNetMod(new SoftwareFabricProvider(), onNoDevice))

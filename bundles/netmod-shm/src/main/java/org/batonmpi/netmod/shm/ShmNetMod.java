@@ -50,6 +50,28 @@ public final class ShmNetMod implements NetMod {
     @Override
     public Endpoint open(EndpointHost host) throws IOException {
         return new LinkEndpoint(host) {
+            private final Card card = new Card(ringDirectories());
+
+            @Override
+            public byte[] card() {
+                return card.bytes();
+            }
+
+            @Override
+            public int cost(Remote peer) {
+                if (!peer.sameHost() || !Card.hasOwnVersion(peer.card())) {
+                    return UNREACHABLE;
+                }
+                if (card.sharesSomethingWith(peer.card())) {
+                    return cost(true);
+                }
+                if (host.settings().text(Setting.NETMOD).equals(NAME)) {
+                    host.notice("shm does not reach the ranks in other containers, which share neither the process"
+                            + " table nor " + String.join(" nor ", ringDirectories()));
+                }
+                return UNREACHABLE;
+            }
+
             @Override
             protected int cost(boolean sameHost) {
                 return estimateCost(sameHost, host.settings());

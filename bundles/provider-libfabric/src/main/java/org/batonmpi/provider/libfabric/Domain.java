@@ -2,6 +2,7 @@ package org.batonmpi.provider.libfabric;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -39,9 +40,15 @@ final class Domain {
     /**
      * Opens the endpoint.
      *
+     * @param name the address that the endpoint is to have, or null for the provider's choice
      * @param alwaysRegisters whether to register buffers even if the provider does not ask for it
      */
-    Domain(LibfabricLibrary library, Medium medium, @Nullable String device, boolean alwaysRegisters)
+    Domain(
+            LibfabricLibrary library,
+            Medium medium,
+            @Nullable String device,
+            @Nullable String name,
+            boolean alwaysRegisters)
             throws IOException {
         this.library = library;
         description = library.name + " over " + medium.label();
@@ -58,6 +65,11 @@ final class Domain {
             maxBytes = Native.word(Native.word(info + Ofi.INFO_EP_ATTR) + Ofi.EP_ATTR_MAX_MSG_SIZE);
             // The shm provider's handler removes its files at any SIGSEGV, so it must be gone before they are made.
             SignalGuard.around(this::create);
+            if (name != null) {
+                MemorySegment text = arena.allocateFrom(name);
+                long setName = Ofi.function(endpoint, Ofi.EP_CM, Ofi.CM_SETNAME);
+                check("name its endpoint", Native.call(setName, endpoint, text.address(), text.byteSize()));
+            }
             check("enable its endpoint", SignalGuard.around(() -> enable(endpoint)));
         } catch (IOException | RuntimeException e) {
             close(List.of());

@@ -28,6 +28,7 @@ final class LibfabricPort implements Port {
     private static final int MESSAGE_BYTES = 16 << 10;
 
     private final Domain domain;
+    private final @Nullable RegionFiles files;
     private final Events events;
     private final byte[] address;
     private final int maxMessageBytes;
@@ -47,11 +48,18 @@ final class LibfabricPort implements Port {
     private final Map<String, Long> peers = new HashMap<>();
 
     LibfabricPort(
-            LibfabricLibrary library, Medium medium, @Nullable String device, Events events, boolean alwaysRegisters)
+            LibfabricLibrary library,
+            Medium medium,
+            @Nullable String device,
+            String job,
+            Events events,
+            boolean alwaysRegisters)
             throws IOException {
         this.events = events;
         maxMessageBytes = medium == Medium.SHARED_MEMORY ? SHM_MESSAGE_BYTES : MESSAGE_BYTES;
-        domain = new Domain(library, medium, device, alwaysRegisters);
+        files = medium == Medium.SHARED_MEMORY ? new RegionFiles(job) : null;
+        removeOrphans();
+        domain = new Domain(library, medium, device, files == null ? null : files.newName(), alwaysRegisters);
         // The network providers of 1.x crash if their endpoint closes during a rendezvous, so they get only messages.
         boolean fences = medium == Medium.SHARED_MEMORY || library.major > 1;
         maxTaggedBytes = !fences ? 0 : domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
@@ -125,8 +133,9 @@ final class LibfabricPort implements Port {
     /** The shm provider of 2.6 crashes on a payload between two endpoints of one process. */
     @Override
     public boolean movesPayloadsWith(byte[] address) {
-        String ownProcess = "fi_shm://" + ProcessHandle.current().pid() + ":";
-        return !needsTwoProcesses || !new String(address, StandardCharsets.US_ASCII).startsWith(ownProcess);
+        return !needsTwoProcesses
+                || files == null
+                || !files.isOfThisProcess(new String(address, StandardCharsets.US_ASCII));
     }
 
     @Override
@@ -266,5 +275,12 @@ final class LibfabricPort implements Port {
             registrations.add(slot.payloadRegistration);
         }
         domain.close(registrations);
+        removeOrphans();
+    }
+
+    private void removeOrphans() {
+        if (files != null) {
+            files.removeOrphans();
+        }
     }
 }

@@ -1,9 +1,11 @@
 package org.batonmpi.provider.libfabric;
 
 import java.io.IOException;
+import java.util.List;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
+import org.batonmpi.provider.fabric.port.Facility;
 import org.batonmpi.provider.fabric.port.NativeFabric;
 import org.batonmpi.provider.fabric.port.Port;
 import org.batonmpi.spi.Setting;
@@ -14,6 +16,10 @@ import org.osgi.service.component.annotations.Component;
 /** Provides fabrics on libfabric, which is loaded when the first is asked for. */
 @Component(service = FabricProvider.class, property = "fabric=libfabric")
 public final class LibfabricProvider implements FabricProvider {
+    /** The shm provider opens a peer's file by its name, and copies to and from the peer by its pid. */
+    private static final List<Facility> SHARED_MEMORY_NEEDS =
+            List.of(Facility.PROCESS_TABLE, Facility.USER, Facility.DEV_SHM);
+
     private final boolean alwaysRegisters;
 
     /** Makes the provider, which holds nothing. */
@@ -28,17 +34,19 @@ public final class LibfabricProvider implements FabricProvider {
 
     @Override
     public String probe(Settings settings, Medium medium) throws IOException {
-        return NativeFabric.probe(opener(settings, medium));
+        return NativeFabric.probe(opener(settings, medium, "probe"));
     }
 
     @Override
     public Fabric open(EndpointHost host, Medium medium) throws IOException {
-        return new NativeFabric(host, opener(host.settings(), medium));
+        Port.Opener opener = opener(host.settings(), medium, host.self().job());
+        return new NativeFabric(
+                host, opener, "libfabric", medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
     }
 
-    private Port.Opener opener(Settings settings, Medium medium) throws IOException {
+    private Port.Opener opener(Settings settings, Medium medium, String job) throws IOException {
         LibfabricLibrary library = new LibfabricLibrary(settings.text(Setting.LIBFABRIC_LIBRARY));
         String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
-        return events -> new LibfabricPort(library, medium, device, events, alwaysRegisters);
+        return events -> new LibfabricPort(library, medium, device, job, events, alwaysRegisters);
     }
 }

@@ -171,6 +171,9 @@ final class Ofi {
     @C("offsetof(struct fi_ops_ep, cancel)")
     static final int EP_OPS_CANCEL = 8;
 
+    @C("offsetof(struct fi_ops_cm, setname)")
+    static final int CM_SETNAME = 8;
+
     @C("offsetof(struct fi_ops_cm, getname)")
     static final int CM_GETNAME = 16;
 

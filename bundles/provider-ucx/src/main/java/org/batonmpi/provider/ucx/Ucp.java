@@ -24,6 +24,9 @@ final class Ucp {
     static final int UCP_DATATYPE_IOV = 2;
     static final int UCP_OP_ATTR_FIELD_FLAGS = 16;
     static final int UCP_OP_ATTR_FLAG_NO_IMM_CMPL = 65536;
+    static final int UCP_OP_ATTR_FIELD_MEMH = 256;
+    static final int UCP_MEM_MAP_PARAM_FIELD_ADDRESS = 1;
+    static final int UCP_MEM_MAP_PARAM_FIELD_LENGTH = 2;
     static final int UCP_EP_CLOSE_FLAG_FORCE = 1;
     static final int UCP_AM_SEND_FLAG_REPLY = 1;
     static final int UCP_AM_SEND_FLAG_EAGER = 2;
@@ -60,6 +63,15 @@ final class Ucp {
 
     @C("offsetof(ucp_request_param_t, datatype)")
     static final int REQUEST_DATATYPE = 24;
+
+    @C("offsetof(ucp_request_param_t, memh)")
+    static final int REQUEST_MEMH = 64;
+
+    @C("offsetof(ucp_mem_map_params_t, address)")
+    static final int MAP_ADDRESS = 8;
+
+    @C("offsetof(ucp_mem_map_params_t, length)")
+    static final int MAP_LENGTH = 16;
 
     @C("offsetof(ucp_am_handler_param_t, id)")
     static final int HANDLER_ID = 8;

@@ -13,6 +13,7 @@ final class UcxLibrary {
     static final int OLDEST_MINOR = 13;
 
     final String name;
+    final int minor;
     final long configRead;
     final long configModify;
     final long configRelease;
@@ -33,6 +34,8 @@ final class UcxLibrary {
     final long checkStatus;
     final long cancel;
     final long free;
+    final long memMap;
+    final long memUnmap;
 
     private final long statusString;
 
@@ -51,7 +54,8 @@ final class UcxLibrary {
         try (Arena arena = Arena.ofConfined()) {
             long version = arena.allocate(ValueLayout.JAVA_INT, 3).address();
             Native.call(library.function("ucp_get_version"), version, version + 4, version + 8);
-            if (Native.integer(version) != MAJOR || Native.integer(version + 4) < OLDEST_MINOR) {
+            minor = Native.integer(version + 4);
+            if (Native.integer(version) != MAJOR || minor < OLDEST_MINOR) {
                 throw new IOException("found " + name + ", but need " + MAJOR + "." + OLDEST_MINOR + " or a later 1.x");
             }
         }
@@ -75,6 +79,8 @@ final class UcxLibrary {
         checkStatus = library.function("ucp_request_check_status");
         cancel = library.function("ucp_request_cancel");
         free = library.function("ucp_request_free");
+        memMap = library.function("ucp_mem_map");
+        memUnmap = library.function("ucp_mem_unmap");
         statusString = library.function("ucs_status_string");
     }
 

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * <p>UCX has a handshake of its own, and 1.13 aborts the process in two cases around it. One is that an endpoint closes
  * in the middle while its worker lives on. So one side's first messages are of a kind that has to finish the handshake,
  * and an endpoint that is never confirmed is left to go with the worker. The other is that a worker goes while its
- * answer waits for room at the peer. Such a worker is never destroyed.
+ * answer waits for room at the peer. Such a worker is never destroyed; later versions have no such trouble.
+ *
+ * <p>To abort a rendezvous, UCX 1.16 to 1.21 ask their cache of registrations to drop the memory, and crash if there
+ * is no cache. There is none without UCX's memory hooks. So the port registers each payload itself, which UCX respects.
  */
 final class UcxPort implements Port {
     private static final int HANDLER_ID = 1;
@@ -51,7 +54,9 @@ final class UcxPort implements Port {
     private final long eager;
     private final long greeting;
     private final long plain;
+    private final long registered;
     private final long deferred;
+    private final long deferredRegistered;
     private final long parts;
     private final long forced;
     private final long info;
@@ -74,8 +79,10 @@ final class UcxPort implements Port {
         eager = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER);
         greeting = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER | Ucp.UCP_AM_SEND_FLAG_REPLY);
         plain = requestParams(0, 0);
+        registered = requestParams(Ucp.UCP_OP_ATTR_FIELD_MEMH, 0);
         // 1.13 does not say how much a receive got if it completes at once.
         deferred = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL, 0);
+        deferredRegistered = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL | Ucp.UCP_OP_ATTR_FIELD_MEMH, 0);
         parts = requestParams(Ucp.UCP_OP_ATTR_FLAG_NO_IMM_CMPL | Ucp.UCP_OP_ATTR_FIELD_DATATYPE, 0);
         Native.setWord(parts + Ucp.REQUEST_DATATYPE, Ucp.UCP_DATATYPE_IOV);
         forced = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_EP_CLOSE_FLAG_FORCE);
@@ -200,12 +207,31 @@ final class UcxPort implements Port {
 
     @Override
     public Outcome sendTagged(long peer, Work work, long address, long length, long tag) throws IOException {
-        return started(work, Native.call(ucx.tagSend, peer, address, length, tag, plain, 0));
+        long params = register(work, address, length, plain, registered);
+        return started(work, Native.call(ucx.tagSend, peer, address, length, tag, params, 0));
+    }
+
+    /** Registers a payload, and returns the parameters to use. What lies in the work's own buffer goes eagerly. */
+    private long register(Work work, long address, long length, long without, long with) throws IOException {
+        if (length == 0 || address == work.buffer().address()) {
+            return without;
+        }
+        work.registration = worker.register(address, length);
+        Native.setWord(with + Ucp.REQUEST_MEMH, work.registration);
+        return with;
+    }
+
+    private void deregister(Work work) {
+        if (work.registration != 0) {
+            worker.deregister(work.registration);
+            work.registration = 0;
+        }
     }
 
     @Override
     public Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException {
-        return started(work, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, deferred));
+        long params = register(work, address, length, deferred, deferredRegistered);
+        return started(work, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, params));
     }
 
     @Override
@@ -219,11 +245,10 @@ final class UcxPort implements Port {
     }
 
     private Outcome started(Work work, long request) throws IOException {
-        if (request == 0) {
-            return Outcome.DONE;
-        }
-        if (isError(request)) {
+        if (request == 0 || isError(request)) {
+            deregister(work);
             worker.check("start a transfer", request);
+            return Outcome.DONE;
         }
         work.handle = request;
         pending.add(work);
@@ -263,6 +288,7 @@ final class UcxPort implements Port {
                 pending.set(kept++, work);
             } else {
                 Native.call(ucx.free, work.handle);
+                deregister(work);
                 long bytes = work.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
                 events.onCompletion(work, UcxLibrary.status(status), bytes);
             }
@@ -295,7 +321,7 @@ final class UcxPort implements Port {
             Native.call(ucx.progress, worker.handle);
             closing.removeIf(this::freeIfOver);
         }
-        if (!answersHaveLeft()) {
+        if (ucx.minor == UcxLibrary.OLDEST_MINOR && !answersHaveLeft()) {
             worker.arena.close();
             return;
         }

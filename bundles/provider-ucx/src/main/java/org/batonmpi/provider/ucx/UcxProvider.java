@@ -1,9 +1,11 @@
 package org.batonmpi.provider.ucx;
 
 import java.io.IOException;
+import java.util.List;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
+import org.batonmpi.provider.fabric.port.Facility;
 import org.batonmpi.provider.fabric.port.NativeFabric;
 import org.batonmpi.provider.fabric.port.Port;
 import org.batonmpi.spi.Setting;
@@ -14,6 +16,10 @@ import org.osgi.service.component.annotations.Component;
 /** Provides fabrics on UCX, which is loaded when the first is asked for. */
 @Component(service = FabricProvider.class, property = "fabric=ucx")
 public final class UcxProvider implements FabricProvider {
+    /** UCX opens a peer's memory through its descriptors or by a System V id, and reads and watches the peer by pid. */
+    private static final List<Facility> SHARED_MEMORY_NEEDS =
+            List.of(Facility.PROCESS_TABLE, Facility.USER, Facility.IPC_NAMESPACE);
+
     /** Makes the provider, which holds nothing. */
     public UcxProvider() {}
 
@@ -24,7 +30,11 @@ public final class UcxProvider implements FabricProvider {
 
     @Override
     public Fabric open(EndpointHost host, Medium medium) throws IOException {
-        return new NativeFabric(host, opener(host.settings(), medium));
+        return new NativeFabric(
+                host,
+                opener(host.settings(), medium),
+                "UCX",
+                medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
     }
 
     private static Port.Opener opener(Settings settings, Medium medium) throws IOException {

@@ -2,6 +2,9 @@ package org.batonmpi.provider.ucx;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.posix.library.SignalGuard;
 import org.batonmpi.provider.fabric.Medium;
@@ -17,6 +20,9 @@ final class UcxWorker {
     final Arena arena = Arena.ofShared();
 
     private final UcxLibrary ucx;
+    private final long mapParams = struct();
+    private final long mapped = struct();
+    private final Set<Long> registrations = new HashSet<>();
     private long context;
     private long worker;
 
@@ -71,6 +77,21 @@ final class UcxWorker {
         check("take " + name + "=" + value, Native.call(ucx.configModify, config, nameAddress, valueAddress));
     }
 
+    /** Registers memory until {@link #deregister} or {@link #close}, and returns its {@code ucp_mem_h}. */
+    long register(long address, long length) throws IOException {
+        Native.setWord(mapParams, Ucp.UCP_MEM_MAP_PARAM_FIELD_ADDRESS | Ucp.UCP_MEM_MAP_PARAM_FIELD_LENGTH);
+        Native.setWord(mapParams + Ucp.MAP_ADDRESS, address);
+        Native.setWord(mapParams + Ucp.MAP_LENGTH, length);
+        check("register memory", Native.call(ucx.memMap, context, mapParams, mapped));
+        registrations.add(Native.word(mapped));
+        return Native.word(mapped);
+    }
+
+    void deregister(long registration) {
+        registrations.remove(registration);
+        Native.call(ucx.memUnmap, context, registration, 0);
+    }
+
     /** Returns a zeroed parameter struct that lasts as long as the worker. */
     long struct() {
         return arena.allocate(Ucp.STRUCT_BYTES, Long.BYTES).address();
@@ -85,6 +106,9 @@ final class UcxWorker {
     void close() {
         if (worker != 0) {
             Native.call(ucx.workerDestroy, worker);
+        }
+        for (long registration : List.copyOf(registrations)) {
+            deregister(registration);
         }
         if (context != 0) {
             Native.call(ucx.cleanup, context);

@@ -47,7 +47,11 @@ class UcxPortTest implements Port.Events {
             leaver.progress();
         }
         assertEquals(Port.Outcome.PENDING, leaver.send(leaverToBusy, work(), BYTES));
+        int descriptors = new File("/proc/self/fd").list().length;
         leaver.close();
+        if (!leaver.description().startsWith("UCX 1.13")) {
+            assertTrue(new File("/proc/self/fd").list().length < descriptors, "the worker is released");
+        }
 
         while (messages < sent) {
             busy.progress();

@@ -36,6 +36,9 @@ public abstract class FabricEndpoint implements Endpoint {
     private final List<Medium> media = new ArrayList<>();
     private final Fabric[] fabrics;
 
+    /** Why the other media could not be opened. */
+    private final Set<String> unopened = new LinkedHashSet<>();
+
     /**
      * Opens the fabrics.
      *
@@ -45,17 +48,16 @@ public abstract class FabricEndpoint implements Endpoint {
         this.host = host;
         this.wireVersion = wireVersion;
         List<Fabric> opened = new ArrayList<>();
-        Set<String> reasons = new LinkedHashSet<>();
         for (Medium medium : providers.media(host.settings())) {
             try {
                 opened.add(providers.of(medium).open(host, medium));
                 media.add(medium);
             } catch (IOException e) {
-                reasons.add(String.valueOf(e.getMessage()));
+                unopened.add(String.valueOf(e.getMessage()));
             }
         }
         if (opened.isEmpty()) {
-            throw new IOException(String.join("; ", reasons));
+            throw new IOException(String.join("; ", unopened));
         }
         fabrics = opened.toArray(new Fabric[0]);
     }
@@ -111,8 +113,29 @@ public abstract class FabricEndpoint implements Endpoint {
                 reasons.add(String.valueOf(e.getMessage()));
             }
         }
-        throw new IOException("no fabric reaches rank " + peer.id().rank() + ": "
-                + (reasons.isEmpty() ? "the two ranks have no provider in common" : String.join("; ", reasons)));
+        throw unreachable(peer, reasons);
+    }
+
+    /** Says why no fabric reaches a peer, given the failures of those that were tried. */
+    protected final IOException unreachable(Remote peer, List<String> failures) {
+        List<String> reasons = new ArrayList<>(failures);
+        byte[] card = peer.card();
+        if (card.length < OWN_BYTES || card[0] != wireVersion) {
+            reasons.add("its netmod has another wire version");
+        } else {
+            for (int i = 0; i < fabrics.length; i++) {
+                Medium medium = media.get(i);
+                byte theirs = card[1 + medium.ordinal()];
+                if (theirs != fabrics[i].wireVersion()) {
+                    reasons.add("it has " + (theirs == 0 ? "no" : "another version of the") + " provider for "
+                            + medium.label());
+                } else if (cost(i, peer) == NetMod.UNREACHABLE) {
+                    reasons.add(medium.label() + " does not reach another host");
+                }
+            }
+        }
+        reasons.addAll(unopened);
+        return new IOException("no fabric reaches rank " + peer.id().rank() + ": " + String.join("; ", reasons));
     }
 
     /** Polls every fabric. */

@@ -3,6 +3,8 @@ package org.batonmpi.provider.fabric.port;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.spi.Line;
@@ -30,6 +32,7 @@ final class Meeting {
     }
 
     Channel connect(Remote peer) throws IOException {
+        compareFacilities();
         PortChannel channel;
         try {
             channel = fabric.newChannel(peer);
@@ -47,6 +50,34 @@ final class Meeting {
         } catch (IOException | RuntimeException e) {
             fabric.host.exclusively(channel::abandon);
             throw e;
+        }
+    }
+
+    /** Comes before the library is given the peer, since one may crash or wait for ever on a peer that it cannot see. */
+    private void compareFacilities() throws IOException {
+        if (fabric.needs.isEmpty()) {
+            return;
+        }
+        List<String> own = new ArrayList<>();
+        try {
+            for (Facility facility : fabric.needs) {
+                own.add(facility.identity());
+            }
+        } catch (IOException e) {
+            failure = "cannot tell what the two ranks share: " + e;
+        }
+        ByteBuffer answer = exchange(String.join("\n", own).getBytes(StandardCharsets.UTF_8));
+        List<String> theirs =
+                StandardCharsets.UTF_8.decode(answer).toString().lines().toList();
+        List<String> missing = new ArrayList<>();
+        for (int i = 0; i < own.size(); i++) {
+            if (i >= theirs.size() || !own.get(i).equals(theirs.get(i))) {
+                missing.add(fabric.needs.get(i).label);
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw new IOException(
+                    fabric.library + "'s shared memory needs the two ranks to share " + String.join(" and ", missing));
         }
     }
 

@@ -28,6 +28,8 @@ public final class NativeFabric implements Fabric {
     private static final long NAP_NS = 1_000_000;
 
     final EndpointHost host;
+    final String library;
+    final List<Facility> needs;
     final Selector selector;
     final ByteBuffer scratch = ByteBuffer.allocateDirect(64);
     final long linkTimeoutNs;
@@ -39,8 +41,16 @@ public final class NativeFabric implements Fabric {
     private final ReentrantLock opening = new ReentrantLock();
     private Station[] stations = new Station[0];
 
-    /** Makes a fabric that has no port yet. */
-    public NativeFabric(EndpointHost host, Port.Opener opener) throws IOException {
+    /**
+     * Makes a fabric that has no port yet.
+     *
+     * @param library the library's name, for users
+     * @param needs what a peer must share with this process, if the medium is shared memory
+     */
+    public NativeFabric(EndpointHost host, Port.Opener opener, String library, List<Facility> needs)
+            throws IOException {
+        this.library = library;
+        this.needs = List.copyOf(needs);
         this.host = host;
         this.opener = opener;
         linkTimeoutNs = host.settings().number(Setting.LINK_TIMEOUT);

@@ -10,6 +10,9 @@ public final class Work {
     /** The port's own: the library's handle of the operation. */
     public long handle;
 
+    /** The port's own: the library's handle of the memory that the operation uses, or zero. */
+    public long registration;
+
     /** Whether it is a tagged receive. */
     public boolean receives;
 
