@@ -554,7 +554,11 @@ public final class File {
         return get(_ -> type.getExtent());
     }
 
-    /** Sets whether each access appears to the other ranks all at once, at the price of a lock. Collective. */
+    /**
+     * Sets whether each access appears to the other ranks all at once, at the price of a lock. Collective.
+     *
+     * @throws MPIException of class {@code ERR_UNSUPPORTED_OPERATION} if the file system's locks do not reach all ranks
+     */
     public void setAtomicity(boolean atomicity) throws MPIException {
         run(open -> open.setAtomic(atomicity));
     }

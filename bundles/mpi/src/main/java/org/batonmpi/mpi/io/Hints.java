@@ -53,7 +53,7 @@ record Hints(boolean merges, int aggregators, int stripeBytes, int permissions) 
         return (int) value;
     }
 
-    private static MPIException bad(String key, String value, String wanted) {
+    static MPIException bad(String key, String value, String wanted) {
         return new MPIException(
                 ErrorClass.INFO_VALUE, "the hint " + key + " must be " + wanted + ", not '" + value + "'");
     }

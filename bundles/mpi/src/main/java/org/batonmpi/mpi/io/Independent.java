@@ -27,12 +27,17 @@ final class Independent implements Type.RunSink {
         if (access.bytes() == 0) {
             return 0;
         }
-        View view = access.view();
-        if (atomic) {
-            long start = view.isAscending() ? access.firstOffset() : 0;
-            long length = view.isAscending() ? access.endOffset() - start : 0;
-            return storage.locked(access.writes(), start, length, () -> run(storage, access, false));
+        if (!storage.guards(atomic)) {
+            return transfer(storage, access);
         }
+        boolean ascends = access.view().isAscending();
+        long start = ascends ? access.firstOffset() : 0;
+        long end = ascends ? access.endOffset() : Long.MAX_VALUE;
+        return storage.access(access.writes(), atomic, start, end, () -> transfer(storage, access));
+    }
+
+    private static long transfer(Storage storage, Access access) {
+        View view = access.view();
         if (!access.writes() && view.isAscending() && view.strideBytes() <= SIEVE_STRIDE_BYTES) {
             return sieve(storage, access.before(storage.size()));
         }

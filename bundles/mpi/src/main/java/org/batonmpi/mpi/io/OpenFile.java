@@ -1,6 +1,7 @@
 package org.batonmpi.mpi.io;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,15 +42,18 @@ public final class OpenFile {
         List<Storage> opened = new ArrayList<>();
         long start;
         try {
-            start = party.first(() -> {
-                opened.add(new Storage(name, mode.flags(true), hints.permissions()));
-                return mode.has(MPI.MODE_APPEND) ? opened.getFirst().size() : 0;
+            CacheMode asked = party.each(() -> CacheMode.askedIn(info.get()));
+            party.first(() -> {
+                opened.add(new Storage(name, mode, true, hints.permissions()));
+                return 0;
             });
             party.all(() -> {
                 if (opened.isEmpty()) {
-                    opened.add(new Storage(name, mode.flags(false), 0));
+                    opened.add(new Storage(name, mode, false, 0));
                 }
             });
+            Coherence.agree(party, opened.getFirst(), mode, asked);
+            start = mode.has(MPI.MODE_APPEND) ? party.first(opened.getFirst()::size) : 0;
         } catch (RuntimeException e) {
             opened.forEach(Storage::close);
             throw e;
@@ -65,12 +69,15 @@ public final class OpenFile {
     public void close() {
         try {
             settle();
-            party.all(storage::close);
-            if (mode.has(MPI.MODE_DELETE_ON_CLOSE)) {
-                party.first(() -> {
-                    Storage.delete(name);
-                    return 0;
-                });
+            try {
+                party.all(storage::close);
+            } finally {
+                if (mode.has(MPI.MODE_DELETE_ON_CLOSE)) {
+                    party.first(() -> {
+                        Storage.delete(name);
+                        return 0;
+                    });
+                }
             }
         } finally {
             shared.close();
@@ -118,7 +125,9 @@ public final class OpenFile {
     }
 
     public Map<String, String> hints() {
-        return hints.entries();
+        Map<String, String> entries = new LinkedHashMap<>(hints.entries());
+        entries.put(CacheMode.IN_USE, storage.cacheMode().word());
+        return entries;
     }
 
     public void setHints(Supplier<Map<String, String>> info) {
@@ -133,6 +142,9 @@ public final class OpenFile {
     public void setAtomic(boolean wanted) {
         settle();
         party.same("the atomicity", wanted ? 1 : 0);
+        if (wanted && !atomic && !mode.has(MPI.MODE_RDONLY)) {
+            Coherence.requireLocks(party, storage, "atomic mode needs them");
+        }
         atomic = wanted;
     }
 

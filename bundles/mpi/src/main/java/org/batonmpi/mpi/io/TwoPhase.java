@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>In each round every aggregator has one stripe. Every rank sends it the list of its pieces there, and their bytes
  * then travel between the rank's buffer and their places in the stripe. A write leaves out the bytes that no rank
- * covers, so nothing is read back or locked.
+ * covers, so nothing is read back.
  */
 final class TwoPhase {
     private static final long FINISHED = Long.MAX_VALUE;
@@ -125,7 +125,7 @@ final class TwoPhase {
             }
         }
         await(serving);
-        if (access.writes() && failure == null) {
+        if (access.writes() && start < end && failure == null) {
             write(stripe, base, wanted);
         }
     }
@@ -143,7 +143,10 @@ final class TwoPhase {
 
     private void read(MemorySegment stripe, long base, int start, int end) {
         try {
-            storage.readFully(stripe, start, (long) end - start, base + start);
+            storage.access(false, false, base + start, base + end, () -> {
+                storage.readFully(stripe, start, (long) end - start, base + start);
+                return 0;
+            });
         } catch (MPIException e) {
             // The ranks are waiting for their bytes, and must not get those of whichever file last used the memory.
             stripe.fill((byte) 0);
@@ -157,12 +160,15 @@ final class TwoPhase {
             pieces.mark(covered);
         }
         try {
-            int start = covered.nextSetBit(0);
-            while (start >= 0) {
-                int end = covered.nextClearBit(start);
-                storage.write(stripe, start, (long) end - start, base + start);
-                start = covered.nextSetBit(end);
-            }
+            storage.access(true, false, base + covered.nextSetBit(0), base + covered.length(), () -> {
+                int start = covered.nextSetBit(0);
+                while (start >= 0) {
+                    int end = covered.nextClearBit(start);
+                    storage.write(stripe, start, (long) end - start, base + start);
+                    start = covered.nextSetBit(end);
+                }
+                return 0;
+            });
         } catch (MPIException e) {
             failure = e;
         }

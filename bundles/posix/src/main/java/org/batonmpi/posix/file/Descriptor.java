@@ -1,21 +1,15 @@
 package org.batonmpi.posix.file;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.batonmpi.posix.library.Native;
 
 /**
  * An open file. Unlike a {@code FileChannel} it survives an interrupt, and it tells why a call failed by number and not
  * by a translated text. Any thread may call it; the memory given must be native.
  */
-@SuppressWarnings("restricted")
 public final class Descriptor {
     public static final int O_RDONLY = 0;
     public static final int O_WRONLY = 1;
@@ -27,48 +21,20 @@ public final class Descriptor {
     public static final short F_UNLCK = 2;
 
     private static final int O_CLOEXEC = 0x80000;
+    private static final int O_DIRECT = switch (System.getProperty("os.arch")) {
+        case "aarch64" -> 0x10000;
+        case "ppc64le" -> 0x20000;
+        default -> 0x4000;
+    };
+    private static final int F_SETFL = 4;
+    private static final int F_OFD_GETLK = 36;
     private static final int F_OFD_SETLKW = 38;
+    private static final int POSIX_FADV_RANDOM = 1;
+    private static final int POSIX_FADV_DONTNEED = 4;
     private static final int SEEK_END = 2;
     private static final int FLOCK_BYTES = 32;
     private static final int FLOCK_START = 8;
     private static final int FLOCK_LENGTH = 16;
-
-    /** Calls {@code f(word, pointer, word, word)}. As in {@link Native}, spare words do no harm. */
-    private static final MethodHandle POINTER_SECOND = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(
-                            ValueLayout.JAVA_LONG,
-                            ValueLayout.JAVA_LONG,
-                            ValueLayout.ADDRESS,
-                            ValueLayout.JAVA_LONG,
-                            ValueLayout.JAVA_LONG),
-                    Linker.Option.captureCallState("errno"));
-
-    private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
-    private static final long ERRNO = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-    private static final ThreadLocal<MemorySegment> STATES =
-            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(STATE));
-
-    private enum Call {
-        OPEN("open", false),
-        UNLINK("unlink", false),
-        CLOSE("close", false),
-        READ("pread", true),
-        WRITE("pwrite", true),
-        SEEK("lseek", true),
-        TRUNCATE("ftruncate", false),
-        SYNC("fsync", false),
-        CONTROL("fcntl", false),
-        ALLOCATE("posix_fallocate", false);
-
-        final long address;
-        final boolean returnsWord;
-
-        Call(String name, boolean returnsWord) {
-            this.address = Native.libc(name);
-            this.returnsWord = returnsWord;
-        }
-    }
 
     /** Keeps a call from reaching another file that got the number after this one was closed. */
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
@@ -81,12 +47,38 @@ public final class Descriptor {
 
     /** Opens a file, which child processes do not inherit. */
     public static Descriptor open(String path, int flags, int permissions) throws ErrnoException {
-        return new Descriptor((int) onPath(Call.OPEN, path, flags | O_CLOEXEC, permissions));
+        return new Descriptor((int) Call.OPEN.onPath(path, MemorySegment.ofAddress(flags | O_CLOEXEC), permissions));
     }
 
-    /** Removes a file's name. */
-    public static void unlink(String path) throws ErrnoException {
-        onPath(Call.UNLINK, path, 0, 0);
+    /** Tells what kind of file system holds the file. */
+    public FileSystemKind fileSystem() throws ErrnoException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment statfs = arena.allocate(FileSystemKind.STATFS_BYTES, Long.BYTES);
+            onFile(Call.FILE_SYSTEM_OF_FILE, statfs, 0, 0);
+            return FileSystemKind.of(statfs);
+        }
+    }
+
+    /** Makes reads and writes pass the page cache by. Most local file systems then demand aligned ones. */
+    public void bypassCache() throws ErrnoException {
+        onFile(Call.CONTROL, MemorySegment.ofAddress(F_SETFL), O_DIRECT, 0);
+    }
+
+    /** Keeps reads from caching more pages than they touch. */
+    public void stopReadAhead() throws ErrnoException {
+        advise(POSIX_FADV_RANDOM);
+    }
+
+    /** Drops the file's pages from this host's cache, except those that have still to be written. */
+    public void dropCache() throws ErrnoException {
+        advise(POSIX_FADV_DONTNEED);
+    }
+
+    private void advise(int advice) throws ErrnoException {
+        int errno = (int) onFile(Call.ADVISE, MemorySegment.NULL, 0, advice);
+        if (errno != 0) {
+            throw new ErrnoException(errno);
+        }
     }
 
     /** Fills the memory from an offset of the file. Returns the number of bytes, which is less only at the end. */
@@ -101,9 +93,19 @@ public final class Descriptor {
         }
     }
 
-    /** Returns the file's size. */
+    /** Returns the file's size, as this host knows it. */
     public long size() throws ErrnoException {
         return onFile(Call.SEEK, MemorySegment.NULL, SEEK_END, 0);
+    }
+
+    /** Returns the size that the file system's server has, and updates this host's copy of it. */
+    public long fetchSize() throws ErrnoException {
+        inUse.readLock().lock();
+        try {
+            return Statx.fetchSize(number, "");
+        } finally {
+            inUse.readLock().unlock();
+        }
     }
 
     /** Cuts the file, or extends it with a hole. */
@@ -111,14 +113,22 @@ public final class Descriptor {
         onFile(Call.TRUNCATE, MemorySegment.ofAddress(size), 0, 0);
     }
 
-    /** Reserves storage for the first bytes, and extends the file if it is shorter. */
-    public void allocate(long bytes) throws ErrnoException {
-        int errno = ErrnoException.EINTR;
-        while (bytes > 0 && errno == ErrnoException.EINTR) {
-            errno = (int) onFile(Call.ALLOCATE, MemorySegment.NULL, bytes, 0);
-        }
-        if (bytes > 0 && errno != 0) {
-            throw new ErrnoException(errno);
+    /**
+     * Reserves storage for the first bytes, and extends the file if it is shorter.
+     *
+     * @return false if the file system has no such operation
+     */
+    public boolean tryAllocate(long bytes) throws ErrnoException {
+        try {
+            if (bytes > 0) {
+                onFile(Call.ALLOCATE, MemorySegment.NULL, 0, bytes);
+            }
+            return true;
+        } catch (ErrnoException e) {
+            if (e.errno() != ErrnoException.EOPNOTSUPP) {
+                throw e;
+            }
+            return false;
         }
     }
 
@@ -133,12 +143,23 @@ public final class Descriptor {
      * @param length zero for all that follows
      */
     public void lock(short kind, long start, long length) throws ErrnoException {
+        onRange(F_OFD_SETLKW, kind, start, length);
+    }
+
+    /** Tells whether another descriptor holds a lock on any part of a range. */
+    public boolean isLocked(long start, long length) throws ErrnoException {
+        return onRange(F_OFD_GETLK, F_WRLCK, start, length) != F_UNLCK;
+    }
+
+    /** Returns the kind of lock that the command leaves in its argument. */
+    private short onRange(int command, short kind, long start, long length) throws ErrnoException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment range = arena.allocate(FLOCK_BYTES, Long.BYTES);
             range.set(ValueLayout.JAVA_SHORT, 0, kind);
             range.set(ValueLayout.JAVA_LONG, FLOCK_START, start);
             range.set(ValueLayout.JAVA_LONG, FLOCK_LENGTH, length);
-            onFile(Call.CONTROL, MemorySegment.ofAddress(F_OFD_SETLKW), range.address(), 0);
+            onFile(Call.CONTROL, MemorySegment.ofAddress(command), range.address(), 0);
+            return range.get(ValueLayout.JAVA_SHORT, 0);
         }
     }
 
@@ -149,7 +170,7 @@ public final class Descriptor {
             int closing = number;
             number = -1;
             if (closing >= 0) {
-                call(Call.CLOSE, closing, MemorySegment.NULL, 0, 0);
+                Call.CLOSE.invoke(closing, MemorySegment.NULL, 0, 0, 0);
             }
         } finally {
             inUse.writeLock().unlock();
@@ -164,41 +185,12 @@ public final class Descriptor {
         return done;
     }
 
-    private static long onPath(Call call, String path, long b, long c) throws ErrnoException {
-        try (Arena arena = Arena.ofConfined()) {
-            return call(call, arena.allocateFrom(path).address(), MemorySegment.ofAddress(b), c, 0);
-        }
-    }
-
     private long onFile(Call call, MemorySegment b, long c, long d) throws ErrnoException {
         inUse.readLock().lock();
         try {
-            return call(call, number, b, c, d);
+            return call.invoke(number, b, c, d, 0);
         } finally {
             inUse.readLock().unlock();
-        }
-    }
-
-    private static long call(Call call, long a, MemorySegment b, long c, long d) throws ErrnoException {
-        MemorySegment state = STATES.get();
-        while (true) {
-            long word;
-            try {
-                word = (long) POINTER_SECOND.invokeExact(MemorySegment.ofAddress(call.address), state, a, b, c, d);
-            } catch (RuntimeException e) {
-                throw e;
-            } catch (Throwable t) {
-                throw new IllegalStateException("a native call failed", t);
-            }
-            long result = call.returnsWord ? word : (int) word;
-            if (result >= 0) {
-                return result;
-            }
-            int errno = state.get(ValueLayout.JAVA_INT, ERRNO);
-            // Linux has released the descriptor even if close was interrupted.
-            if (errno != ErrnoException.EINTR || call == Call.CLOSE) {
-                throw new ErrnoException(errno);
-            }
         }
     }
 }

@@ -18,7 +18,10 @@ public final class ErrnoException extends IOException {
     public static final int ENOSPC = 28;
     public static final int EROFS = 30;
     public static final int ENAMETOOLONG = 36;
+    public static final int ENOLCK = 37;
+    public static final int ENOSYS = 38;
     public static final int ELOOP = 40;
+    public static final int EOPNOTSUPP = 95;
     public static final int EDQUOT = 122;
 
     private static final long serialVersionUID = 1;

@@ -41,6 +41,17 @@ record Failures(Scene scene) {
         return Scene.fails(errorClass, () -> new File(Scene.WORLD, name, mode));
     }
 
+    void theCacheModeIsChosenOrChecked() {
+        File local = scene.create("local");
+        assertEquals("cached", local.getInfo().get("cache_mode_in_use"));
+        local.close();
+        File locked = scene.create("locked", "cache_mode", scene.rank() == 1 ? " Locked " : "automatic");
+        assertEquals("locked", locked.getInfo().get("cache_mode_in_use"));
+        locked.close();
+        String message = Scene.fails(MPI.ERR_INFO_VALUE, () -> scene.create("hinted", "cache_mode", "off"));
+        assertTrue(message.contains("automatic, cached, direct or locked"), message);
+    }
+
     void oneRanksMistakeFailsAll() {
         boolean last = scene.rank() == scene.size() - 1;
         File file = scene.create("mistakes");

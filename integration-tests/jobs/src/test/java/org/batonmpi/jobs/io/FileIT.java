@@ -101,6 +101,7 @@ class FileIT {
             pointers.anInterruptLeavesTheFileOpen();
             pointers.theSizeCanBeSet();
             failures.openingFailsEverywhere();
+            failures.theCacheModeIsChosenOrChecked();
             failures.oneRanksMistakeFailsAll();
         }
     }

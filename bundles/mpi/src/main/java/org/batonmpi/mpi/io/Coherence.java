@@ -1,0 +1,64 @@
+package org.batonmpi.mpi.io;
+
+import java.util.Arrays;
+import mpi.MPI;
+import mpi.MPIException;
+import org.batonmpi.mpi.error.ErrorClass;
+
+/** The collective steps by which the ranks make sure that they will see one and the same file. */
+final class Coherence {
+    /** A byte far beyond any data, so that locking it holds up no access. */
+    private static final long PROBE_OFFSET = 1L << 62;
+
+    private Coherence() {}
+
+    /**
+     * Sets each rank's cache mode. Ranks may differ, as when one runs on the NFS server, but locks protect a rank only
+     * if all take them.
+     */
+    static void agree(Party party, Storage storage, Mode mode, CacheMode asked) {
+        CacheMode own = party.each(() -> asked == CacheMode.AUTOMATIC ? storage.neededCacheMode() : asked);
+        boolean locks =
+                Arrays.stream(party.share(own == CacheMode.LOCKED ? 1 : 0)).sum() > 0;
+        party.all(() -> storage.setCacheMode(locks ? CacheMode.LOCKED : own));
+        if (locks && !mode.has(MPI.MODE_RDONLY)) {
+            requireLocks(
+                    party,
+                    storage,
+                    "without them, writes to a file system that is not known to be coherent can be lost. Mount it"
+                            + " with locks, or set the hint " + CacheMode.HINT
+                            + " to direct or cached if that is safe there");
+        }
+    }
+
+    /** Checks that the other ranks see a lock of rank 0's. Some mounts grant every lock, and tell no other host. */
+    static void requireLocks(Party party, Storage storage, String why) {
+        try {
+            party.first(() -> {
+                storage.lock(true, PROBE_OFFSET, 1);
+                return 0;
+            });
+            try {
+                party.all(() -> {
+                    if (party.rank() != 0 && !storage.isLockedByAnother(PROBE_OFFSET, 1)) {
+                        throw new MPIException(
+                                ErrorClass.UNSUPPORTED_OPERATION, "a lock that rank 0 holds is not seen");
+                    }
+                });
+            } finally {
+                party.first(() -> {
+                    storage.unlock(PROBE_OFFSET, 1);
+                    return 0;
+                });
+            }
+        } catch (MPIException e) {
+            if (e.getErrorClass() != ErrorClass.UNSUPPORTED_OPERATION) {
+                throw e;
+            }
+            throw new MPIException(
+                    ErrorClass.UNSUPPORTED_OPERATION,
+                    "locks on " + storage.name() + " do not work among the ranks (" + e.getMessage() + "); " + why,
+                    e);
+        }
+    }
+}
