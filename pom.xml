@@ -34,6 +34,7 @@
     <module>integration-tests/embedding</module>
     <module>integration-tests/jobs</module>
     <module>integration-tests/clusters</module>
+    <module>integration-tests/guest</module>
     <module>integration-tests/simulation</module>
   </modules>
 
