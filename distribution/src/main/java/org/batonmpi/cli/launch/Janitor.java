@@ -6,6 +6,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.Set;
@@ -38,6 +39,9 @@ final class Janitor implements Closeable {
     /** A socket's path has at most 107 bytes, and the directory's and the socket's names need the rest. */
     private static final int MAX_PARENT_CHARS = 64;
 
+    static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
     private final Path directory;
     private final Process shell;
     private final Set<Long> living = new HashSet<>();
@@ -56,8 +60,7 @@ final class Janitor implements Closeable {
                 parent,
                 "baton-job-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         try {
-            Files.createDirectory(
-                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectory(directory, OWNER_ONLY);
         } catch (IOException e) {
             throw unusable(parent, e);
         }

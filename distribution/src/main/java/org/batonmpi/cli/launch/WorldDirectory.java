@@ -10,7 +10,7 @@ import java.nio.file.Path;
 record WorldDirectory(Path path) implements Closeable {
     static WorldDirectory create(Path path) throws IOException {
         try {
-            return new WorldDirectory(Files.createDirectory(path));
+            return new WorldDirectory(Files.createDirectory(path, Janitor.OWNER_ONLY));
         } catch (IOException e) {
             throw Janitor.unusable(path, e);
         }
