@@ -18,6 +18,9 @@ public final class Info implements Freeable, Cloneable {
     /** Null once freed, and in the predefined ones. */
     private volatile @Nullable Map<String, String> entries;
 
+    /** The keys in order, for {@link #getKey}, until the next change. Guarded by the entries' monitor. */
+    private @Nullable List<String> orderedKeys;
+
     /** Makes an empty one. */
     public Info() {
         this(Map.of());
@@ -38,7 +41,12 @@ public final class Info implements Freeable, Cloneable {
         try {
             checkLength(ErrorClass.INFO_KEY, "key", key, 1, MPI.MAX_INFO_KEY);
             checkLength(ErrorClass.INFO_VALUE, "value", value, 0, MPI.MAX_INFO_VAL);
-            writable().put(key, value);
+            Map<String, String> own = writable();
+            synchronized (own) {
+                if (own.put(key, value) == null) {
+                    orderedKeys = null;
+                }
+            }
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -56,8 +64,12 @@ public final class Info implements Freeable, Cloneable {
     /** Removes a key, which must be there. */
     public void delete(String key) {
         try {
-            if (writable().remove(key) == null) {
-                throw new MPIException(ErrorClass.INFO_NOKEY, "the info has no key '" + key + "'");
+            Map<String, String> own = writable();
+            synchronized (own) {
+                if (own.remove(key) == null) {
+                    throw new MPIException(ErrorClass.INFO_NOKEY, "the info has no key '" + key + "'");
+                }
+                orderedKeys = null;
             }
         } catch (RuntimeException e) {
             throw MPI.raise(e);
@@ -76,7 +88,7 @@ public final class Info implements Freeable, Cloneable {
     /** Returns a key by its place, from zero. */
     public String getKey(int i) {
         try {
-            List<String> keys = new ArrayList<>(copy().keySet());
+            List<String> keys = keys();
             if (i < 0 || i >= keys.size()) {
                 throw new MPIException(ErrorClass.ARG, "there is no key " + i + " among " + keys.size());
             }
@@ -113,6 +125,18 @@ public final class Info implements Freeable, Cloneable {
     /** Tells whether it has been freed, or is {@code MPI.INFO_NULL}. */
     public boolean isNull() {
         return entries == null && this != MPI.INFO_ENV;
+    }
+
+    private List<String> keys() {
+        Map<String, String> source = readable();
+        synchronized (source) {
+            List<String> keys = predefined ? null : orderedKeys;
+            if (keys == null) {
+                keys = new ArrayList<>(source.keySet());
+                orderedKeys = keys;
+            }
+            return keys;
+        }
     }
 
     private Map<String, String> copy() {

@@ -1,6 +1,5 @@
 package mpi;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -11,7 +10,6 @@ import java.util.Objects;
 import org.batonmpi.mpi.comm.Attributes;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.SharedBuffers;
 import org.batonmpi.mpi.data.TypeBuilder;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
@@ -31,7 +29,10 @@ public final class Win implements Freeable {
     /** Asks for a window whose memory only one-sided calls need to reach. */
     public static final int FLAVOR_PRIVATE = 0;
 
-    /** Asks for a window whose memory the ranks of a host can also load and store, through {@link #sharedQuery}. */
+    /**
+     * Asks for a window whose memory the ranks of a host can also load and store, through {@link #sharedQuery}. If they
+     * cannot, the constructor fails at every rank.
+     */
     public static final int FLAVOR_SHARED = 1;
 
     private final Comm comm;
@@ -43,7 +44,7 @@ public final class Win implements Freeable {
     private final Attributes attributes = new Attributes();
     private volatile String name = "";
 
-    /** This rank's part, with sizes in bytes. The buffer is null in a dynamic window. */
+    /** This rank's part, with sizes in bytes. The buffer is null if the window is dynamic, or is to allocate. */
     private record Part(@Nullable Object buffer, long bytes, long unit, boolean shared) {}
 
     /** Opens the first {@code size} elements of a buffer, or all if it has fewer. Collective. */
@@ -58,9 +59,11 @@ public final class Win implements Freeable {
 
     /**
      * Makes a window of {@code size} elements of the buffer's kind. Its memory is the buffer if that is large enough;
-     * otherwise it is new, and {@link #getBuffer} returns it. Collective.
+     * otherwise it is new, {@link #getBuffer} returns it, and {@link #free} releases it. Collective.
      *
      * @param flavor {@link #FLAVOR_PRIVATE} or {@link #FLAVOR_SHARED}
+     * @throws MPIException at every rank: {@code ERR_NO_MEM} if one has no room for its memory, and {@code
+     *     ERR_RMA_FLAVOR} if the window must be shared and a rank cannot map the memory of another on its host
      */
     public Win(int size, int dispUnit, Info info, Comm comm, Buffer base, int flavor) throws MPIException {
         this(part(base, size, dispUnit, flavor, comm), info, comm);
@@ -84,7 +87,12 @@ public final class Win implements Freeable {
             this.errors = core.errors();
             this.bytes = part.bytes;
             this.unit = part.unit;
-            this.window = new Window(core, part.buffer, bytes, unit, noLocks, part.shared);
+            try {
+                this.window = new Window(core, part.buffer, bytes, unit, noLocks, part.shared);
+            } catch (RuntimeException e) {
+                comm.Free();
+                throw e;
+            }
             core.setHints(hints);
             errors.setHandler(ErrorScope.Handler.FATAL);
         } catch (RuntimeException e) {
@@ -106,13 +114,13 @@ public final class Win implements Freeable {
             Object base = given != null ? given : new byte[0];
             long element = Buffers.elementBytes(base);
             long wanted = TypeBuilder.scale(size, element);
+            boolean shared = flavor != null && flavor == FLAVOR_SHARED;
             if (flavor != null && wanted > Buffers.capacity(base)) {
-                MemorySegment shared = SharedBuffers.tryShare(wanted);
-                base = shared != null ? shared : Arena.ofAuto().allocate(wanted, Long.BYTES);
+                return new Part(null, wanted, dispUnit * element, shared);
             }
             long bytes = Math.min(checked(wanted), Buffers.capacity(base));
             Buffers.memory(base);
-            return new Part(base, bytes, dispUnit * element, flavor != null && flavor == FLAVOR_SHARED);
+            return new Part(base, bytes, dispUnit * element, shared);
         } catch (RuntimeException e) {
             throw comm.raise(e);
         }
@@ -887,14 +895,26 @@ public final class Win implements Freeable {
         Datatype.freeKeyval(keyval);
     }
 
-    /** Ends it, once every rank has. Collective. This rank's memory stays valid; what {@link #sharedQuery} gave of others does not. */
+    /**
+     * Ends it, once every rank has. Collective. A buffer that the program gave stays as it is. The memory that the window
+     * allocated, and its view of other ranks' memory, are released at once: a buffer that {@link #getBuffer} or {@link
+     * #sharedQuery} gave of them throws {@link IllegalStateException} from then on.
+     */
     @Override
     public void free() throws MPIException {
         try {
-            window().close();
-            comm.Free();
+            window().checkIdle();
         } catch (RuntimeException e) {
             throw raise(e);
+        }
+        try {
+            window.close();
+        } catch (RuntimeException e) {
+            throw raise(e);
+        } finally {
+            if (!core.hasEnded()) {
+                comm.Free();
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ import org.batonmpi.spi.SharedRegion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One session's mappings of its peers' shared buffers. A buffer stays mapped until its owner has dropped it.
+ * One session's mappings of its peers' shared buffers. A buffer stays mapped until its owner has dropped it or died.
  *
  * <p>Any thread may add a mapping, but only {@link #sweep}, {@link #close} and {@link PeerMappings#unmapAll} take one
  * away. The engine calls those under its lock, so no mapping is closed while the engine copies.
@@ -68,7 +68,7 @@ public final class MappingCache {
         addedSinceSweep = 0;
         for (; checks > 0; checks--) {
             Mapping mapping = mappings.remove();
-            if (SharedFile.isDropped(mapping.file())) {
+            if (mapping.isObsolete(nowNs)) {
                 unmap(mapping);
             } else {
                 mappings.add(mapping);
@@ -87,8 +87,8 @@ public final class MappingCache {
     @SuppressWarnings("MustBeClosedChecker") // The mapping owns the arena.
     synchronized @Nullable MemorySegment open(PeerMappings peer, SharedRegion file) {
         Mapping mapping = peer.at(file.descriptor());
-        if (mapping != null && mapping.file().key() == file.key()) {
-            return mapping.segment();
+        if (mapping != null && mapping.file.key() == file.key()) {
+            return mapping.segment;
         }
         if (closed || mappings.size() == MAX_MAPPINGS) {
             return null;
@@ -104,13 +104,13 @@ public final class MappingCache {
         mappings.add(mapping);
         peer.add(mapping);
         addedSinceSweep++;
-        return mapping.segment();
+        return mapping.segment;
     }
 
     synchronized void unmapAll(PeerMappings peer) {
         for (int left = mappings.size(); left > 0; left--) {
             Mapping mapping = mappings.remove();
-            if (mapping.peer() == peer) {
+            if (mapping.peer == peer) {
                 unmap(mapping);
             } else {
                 mappings.add(mapping);
@@ -119,7 +119,7 @@ public final class MappingCache {
     }
 
     private void unmap(Mapping mapping) {
-        mapping.peer().remove(mapping);
-        cleaner.execute(mapping.arena()::close);
+        mapping.peer.remove(mapping);
+        cleaner.execute(mapping.arena::close);
     }
 }

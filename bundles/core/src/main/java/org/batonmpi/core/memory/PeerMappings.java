@@ -30,8 +30,8 @@ public final class PeerMappings {
      */
     public @Nullable MemorySegment find(long owner, long key) {
         Mapping mapping = at(SharedRegion.descriptorOf(owner));
-        if (mapping != null && mapping.file().key() == key) {
-            return mapping.segment();
+        if (mapping != null && mapping.file.key() == key) {
+            return mapping.segment;
         }
         return denied ? null : cache.open(this, SharedRegion.of(owner, key, 0));
     }
@@ -56,7 +56,7 @@ public final class PeerMappings {
 
     /** Replaces the mapping of the file that had the descriptor before, which the peer has therefore dropped. */
     void add(Mapping mapping) {
-        int descriptor = mapping.file().descriptor();
+        int descriptor = mapping.file.descriptor();
         if (descriptor >= byDescriptor.length) {
             byDescriptor = Arrays.copyOf(byDescriptor, 2 * descriptor + 1);
         }
@@ -65,9 +65,9 @@ public final class PeerMappings {
     }
 
     void remove(Mapping mapping) {
-        int descriptor = mapping.file().descriptor();
+        int descriptor = mapping.file.descriptor();
         Mapping current = at(descriptor);
-        if (current != null && current.file().key() == mapping.file().key()) {
+        if (current != null && current.file.key() == mapping.file.key()) {
             @Nullable Mapping[] table = byDescriptor;
             table[descriptor] = null;
         }

@@ -86,10 +86,14 @@ public final class SharedFile implements Closeable {
         return segment;
     }
 
-    /** Tells whether a region's owner has closed the file and lives on. Its death is for others to find. */
-    public static boolean isDropped(SharedRegion region) {
-        // In this order, because a process that exits loses its executable before its descriptors.
-        return !leadsTo(linkTo(region), region.key()) && Files.exists(Path.of("/proc/" + region.pid() + "/exe"));
+    /** Tells whether a region's owner still holds the file open. */
+    public static boolean isOpen(SharedRegion region) {
+        return leadsTo(linkTo(region), region.key());
+    }
+
+    /** Tells whether a region's owner is alive. A process that exits says no here before it closes its files. */
+    public static boolean isOwnerAlive(SharedRegion region) {
+        return Files.exists(Path.of("/proc/" + region.pid() + "/exe"));
     }
 
     /** Gives the pages back although peers still map them. Nobody may touch the memory afterwards. */

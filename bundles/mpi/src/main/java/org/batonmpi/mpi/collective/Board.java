@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.SharedBuffers;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -135,7 +134,9 @@ final class Board {
     /** Returns the length that it has posted. */
     private int post(Blocking steps, Data in, long inAt, long bytes) {
         int slot = slotOf(channel.rank());
-        boolean present = bytes <= MAX_OPERAND_BYTES && !outOfStep && SharedBuffers.mayBypass(device);
+        boolean present = bytes <= MAX_OPERAND_BYTES
+                && !outOfStep
+                && device.sharedMemory().mayBypass();
         if (present && bytes != 0) {
             steps.copy(in, inAt, memory, (long) slot + Long.BYTES, bytes);
         }

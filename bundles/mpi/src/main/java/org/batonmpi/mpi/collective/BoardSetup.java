@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.batonmpi.link.memory.SharedFile;
 import org.batonmpi.mpi.comm.Channel;
-import org.batonmpi.mpi.data.SharedBuffers;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.SharedRegion;
@@ -26,7 +25,7 @@ final class BoardSetup {
     /** Runs within a collective, at every rank. */
     static @Nullable Board run(Blocking steps, Team team) {
         Channel channel = team.local;
-        boolean willing = SharedBuffers.mayBypass(channel.device());
+        boolean willing = channel.device().sharedMemory().mayBypass();
         Board board = null;
         boolean inUse = false;
         try (SharedFile file = willing && channel.rank() == 0 ? tryCreate(channel) : null) {
@@ -65,7 +64,7 @@ final class BoardSetup {
         }
         Arena arena = Arena.ofShared();
         try {
-            return new Board(channel, arena, SharedFile.open(region, arena));
+            return new Board(channel, arena, channel.device().sharedMemory().map(region, arena));
         } catch (IOException e) {
             arena.close();
             return null;

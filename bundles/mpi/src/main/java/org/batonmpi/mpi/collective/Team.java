@@ -32,7 +32,6 @@ public final class Team {
     boolean hasNeighbours;
     private @Nullable Boolean oneHost;
     private @Nullable Blocking idle;
-    private @Nullable PeerMemory peerMemory;
 
     private @Nullable Board board;
     private long callsWithoutBoard;
@@ -56,10 +55,9 @@ public final class Team {
         oneHost = false;
     }
 
-    /** Lets go of scratch memory, the peers' buffers and the board. */
+    /** Lets go of scratch memory and the board. */
     public void close() {
         idle = null;
-        peerMemory = null;
         Board closing = board;
         board = null;
         if (closing != null) {
@@ -98,13 +96,6 @@ public final class Team {
         }
         Board ready = board;
         return ready != null && ready.tryRound(blocking, op, in, inAt, out, outAt, bytes);
-    }
-
-    PeerMemory peerMemory() {
-        if (peerMemory == null) {
-            peerMemory = new PeerMemory(2 * local.size() + 64);
-        }
-        return peerMemory;
     }
 
     /** Starts a collective: a blocking one if there is no request. It counts only once it has accepted its arguments. */

@@ -3,11 +3,9 @@ package org.batonmpi.mpi.comm;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import mpi.MPIException;
@@ -90,12 +88,12 @@ public final class Groups {
 
     /** Returns each process's rank in another group, or {@code UNDEFINED}. */
     public static int[] translate(Members from, int[] ranks, Members to) {
-        Map<Peer, Integer> index = index(to);
         int[] result = Checks.given("the array of ranks", ranks).clone();
         for (int i = 0; i < result.length; i++) {
             if (result[i] != Constants.PROC_NULL) {
                 Peer peer = from.get(Checks.rank("a rank to translate", result[i], from.size()));
-                result[i] = index.getOrDefault(peer, Constants.UNDEFINED);
+                int rank = to.rankOf(peer);
+                result[i] = rank < 0 ? Constants.UNDEFINED : rank;
             }
         }
         return result;
@@ -110,14 +108,6 @@ public final class Groups {
             }
         }
         return ranks;
-    }
-
-    private static Map<Peer, Integer> index(Members group) {
-        Map<Peer, Integer> index = new HashMap<>();
-        for (int rank = 0; rank < group.size(); rank++) {
-            index.put(group.get(rank), rank);
-        }
-        return index;
     }
 
     private static BitSet distinct(Members group, int[] ranks) {

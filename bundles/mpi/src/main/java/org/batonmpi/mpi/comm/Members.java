@@ -2,7 +2,9 @@ package org.batonmpi.mpi.comm;
 
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Peer;
@@ -15,6 +17,7 @@ public final class Members {
 
     private final @Nullable Peer[] peers;
     private final @Nullable Device world;
+    private volatile @Nullable Map<Peer, Integer> ranksByPeer;
 
     private Members(@Nullable Peer[] peers, @Nullable Device world) {
         this.peers = peers;
@@ -47,18 +50,21 @@ public final class Members {
         return peer;
     }
 
-    /** Returns the rank of a process, or -1. */
+    /** Returns the rank of a process, or -1. All calls but the first take constant time. */
     public int rankOf(Peer peer) {
         if (world != null) {
             int rank = peer.id().rank();
             return rank < peers.length && get(rank) == peer ? rank : -1;
         }
-        for (int rank = 0; rank < peers.length; rank++) {
-            if (peers[rank] == peer) {
-                return rank;
+        Map<Peer, Integer> index = ranksByPeer;
+        if (index == null) {
+            index = HashMap.newHashMap(peers.length);
+            for (int rank = 0; rank < peers.length; rank++) {
+                index.put(get(rank), rank);
             }
+            ranksByPeer = index;
         }
-        return -1;
+        return index.getOrDefault(peer, -1);
     }
 
     /** Returns the members with these ranks, in this order. */

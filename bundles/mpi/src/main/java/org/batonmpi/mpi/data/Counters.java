@@ -14,6 +14,7 @@ public final class Counters {
                         && (memory.kind == null || memory.kind == type.base())
                         && memory.bytes >= type.size()
                         && !memory.readOnly
+                        && !memory.closeable
                         && isReachable(memory, 0, (int) type.size())
                 ? memory
                 : null;
@@ -21,7 +22,7 @@ public final class Counters {
 
     /** Tells whether {@link #add} can use a place. */
     public static boolean isReachable(Data data, long at, int bytes) {
-        return data instanceof Memory memory && !memory.closeable && memory.has(bytes, at, 0);
+        return data instanceof Memory memory && !memory.confined && memory.has(bytes, at, 0);
     }
 
     /** Adds an amount to a counter, and puts what that held at the start of {@code fetched}, if given. */

@@ -12,6 +12,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Objects;
+import org.batonmpi.mpi.memory.SharedBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** All of one buffer of the program, with what has to be known to check a call against it. */

@@ -1,10 +1,11 @@
 package org.batonmpi.mpi.message;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import mpi.MPIException;
 import org.batonmpi.mpi.comm.Constants;
@@ -19,12 +20,29 @@ import org.jspecify.annotations.Nullable;
 public final class SendBuffer {
     private final Device device;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Deque<Charge> charges = new ArrayDeque<>();
+    private final Set<Charge> charges = new LinkedHashSet<>();
+
+    /** The sends that have ended since the last one began, so that nobody has to search for them. */
+    private final Queue<Charge> ended = new ConcurrentLinkedQueue<>();
+
     private @Nullable Object attached;
     private long capacity;
     private long used;
 
-    private record Charge(Operation send, long bytes) {}
+    /** A send, and the space that it takes until it has ended. */
+    private final class Charge extends Operation {
+        final long bytes;
+
+        Charge(long bytes) {
+            super(true);
+            this.bytes = bytes;
+        }
+
+        @Override
+        protected void onDone() {
+            ended.add(this);
+        }
+    }
 
     public SendBuffer(Device device) {
         this.device = device;
@@ -59,10 +77,10 @@ public final class SendBuffer {
             lock.unlock();
         }
         for (Charge charge : waiting) {
-            device.await(charge.send());
+            device.await(charge);
         }
         for (Charge charge : waiting) {
-            Checks.succeeded(charge.send());
+            Checks.succeeded(charge);
         }
         return buffer;
     }
@@ -76,27 +94,30 @@ public final class SendBuffer {
 
     /** Returns false for a message that has no room here, but is small enough for its receiver to buffer. */
     private boolean tryCharged(Messenger messenger, Payload copy, int dest, int tag) {
-        Charge charge = new Charge(new Operation(), copy.length() + Constants.BSEND_OVERHEAD);
+        Charge charge = new Charge(copy.length() + Constants.BSEND_OVERHEAD);
         lock.lock();
         try {
-            reclaim(charge.bytes());
-            if (charge.bytes() > capacity - used) {
+            reclaim();
+            if (charge.bytes > capacity - used && copy.length() > Device.BUFFERED_BYTES) {
+                reclaimLate();
+            }
+            if (charge.bytes > capacity - used) {
                 if (copy.length() <= Device.BUFFERED_BYTES) {
                     return false;
                 }
                 throw new MPIException(
                         ErrorClass.BUFFER,
-                        "a buffered send needs " + charge.bytes() + " bytes, but "
+                        "a buffered send needs " + charge.bytes + " bytes, but "
                                 + (attached == null
                                         ? "no buffer is attached"
                                         : "the attached buffer has " + (capacity - used) + " free"));
             }
-            messenger.startSend(charge.send(), copy, dest, tag, false);
-            if (Operations.isDone(charge.send())) {
-                Checks.succeeded(charge.send());
+            messenger.startSend(charge, copy, dest, tag, false);
+            if (Operations.isDone(charge)) {
+                Checks.succeeded(charge);
             } else {
                 charges.add(charge);
-                used += charge.bytes();
+                used += charge.bytes;
             }
             return true;
         } finally {
@@ -104,16 +125,21 @@ public final class SendBuffer {
         }
     }
 
-    /** Frees the space of the oldest sends that are done, and looks further only while it is short. */
-    private void reclaim(long needed) {
-        for (Iterator<Charge> oldest = charges.iterator(); oldest.hasNext(); ) {
-            Charge charge = oldest.next();
-            if (Operations.isDone(charge.send())) {
-                oldest.remove();
-                used -= charge.bytes();
-            } else if (needed <= capacity - used) {
-                return;
+    private void reclaim() {
+        for (Charge charge = ended.poll(); charge != null; charge = ended.poll()) {
+            if (charges.remove(charge)) {
+                used -= charge.bytes;
             }
         }
+    }
+
+    /** Before a send is refused, finds those that are done but whose continuation another thread has yet to run. */
+    private void reclaimLate() {
+        for (Charge charge : charges) {
+            if (Operations.isDone(charge)) {
+                ended.add(charge);
+            }
+        }
+        reclaim();
     }
 }

@@ -19,8 +19,11 @@ final class Answers {
     private final Channel channel;
     private final int from;
     private final @Nullable Operation[] ring = new Operation[MAX_PENDING];
+    private final Operation status = new Operation();
     private long posted;
     private long awaited;
+    private @Nullable DeviceException failure;
+    private int refusal;
 
     /** Completes a request when the last of its answers has come. */
     static final class Countdown {
@@ -52,9 +55,9 @@ final class Answers {
 
         @Override
         protected void onDone() {
-            DeviceException failure = failureOf(this);
-            if (failure != null) {
-                countdown.failure = failure;
+            DeviceException failed = failureOf(this);
+            if (failed != null) {
+                countdown.failure = failed;
             }
             countdown.arrive();
         }
@@ -65,43 +68,89 @@ final class Answers {
         this.from = from;
     }
 
+    /** Posts the receive for the next answer. If it throws, nothing is expected. */
     void expect(Data data, long at, long bytes, @Nullable Countdown countdown) {
-        awaitUpTo(posted - MAX_PENDING + 1);
-        int slot = (int) (posted++ % MAX_PENDING);
-        Operation answer = ring[slot];
-        if (countdown != null || answer == null || answer instanceof Counted) {
-            answer = countdown != null ? new Counted(countdown) : new Operation();
-            ring[slot] = answer;
+        Operation answer = makeRoom();
+        if (countdown != null) {
+            answer = new Counted(countdown);
+        } else if (answer == null || answer == status || answer instanceof Counted) {
+            answer = new Operation();
         }
+        post(answer, data, at, bytes);
+    }
+
+    /** Does the same for the answer to {@link Wire#ADD}, one at a time. It allocates nothing, since a lock may wait. */
+    void expectStatus(Data data) {
+        makeRoom();
+        post(status, data, 0, Wire.STATUS_BYTES);
+    }
+
+    /** Returns what had the next slot before. */
+    private @Nullable Operation makeRoom() {
+        settle(posted - MAX_PENDING + 1);
+        return ring[(int) (posted % MAX_PENDING)];
+    }
+
+    private void post(Operation answer, Data data, long at, long bytes) {
         channel.device()
                 .startReceive(
                         answer, channel.peer(from), channel.receiveContext(), from, Wire.ANSWER_TAG, data, at, bytes);
+        ring[(int) (posted++ % MAX_PENDING)] = answer;
     }
 
+    /** Takes back the last receive, whose request could not be sent. It would take the next request's answer. */
+    void withdraw() {
+        Operation answer = Objects.requireNonNull(ring[(int) (--posted % MAX_PENDING)]);
+        channel.device().cancel(answer);
+        channel.device().await(answer);
+    }
+
+    /** Waits for all the answers, and keeps the first failure for {@link #check}. */
     void awaitAll() {
-        awaitUpTo(posted);
+        settle(posted);
     }
 
-    private void awaitUpTo(long end) {
-        DeviceException first = null;
-        while (awaited < end) {
-            Operation answer = Objects.requireNonNull(ring[(int) (awaited++ % MAX_PENDING)]);
-            channel.device().await(answer);
-            first = first != null ? first : failureOf(answer);
+    /** Keeps the class of a refusal, unless it is zero, for {@link #check}. */
+    void onRefusal(int errorClass) {
+        refusal = refusal != 0 ? refusal : errorClass;
+    }
+
+    /** Throws what has gone wrong since the last call. */
+    void check() {
+        DeviceException failed = failure;
+        int refused = refusal;
+        if (failed != null || refused != 0) {
+            RuntimeException error = failed != null ? failed : refusalOf(refused);
+            failure = null;
+            refusal = 0;
+            throw error;
         }
-        if (first != null) {
-            throw first;
+    }
+
+    private void settle(long end) {
+        for (; awaited < end; awaited++) {
+            Operation answer = Objects.requireNonNull(ring[(int) (awaited % MAX_PENDING)]);
+            channel.device().await(answer);
+            DeviceException failed = Operations.failure(answer);
+            if (failed == null) {
+                onRefusal(Operations.signature(answer));
+            } else if (failure == null) {
+                failure = failed;
+            }
         }
     }
 
     private @Nullable DeviceException failureOf(Operation answer) {
-        DeviceException failure = Operations.failure(answer);
-        return failure == null && Operations.length(answer) == 0 ? ErrorClass.wrap(refusal(from)) : failure;
+        DeviceException failed = Operations.failure(answer);
+        int refused = Operations.signature(answer);
+        return failed == null && refused != 0 ? ErrorClass.wrap(refusalOf(refused)) : failed;
     }
 
-    static MPIException refusal(int rank) {
+    private MPIException refusalOf(int errorClass) {
         return new MPIException(
-                ErrorClass.RMA_RANGE,
-                "rank " + rank + " refused an access to memory that is not attached, or has been freed");
+                errorClass,
+                errorClass == ErrorClass.NO_MEM
+                        ? "rank " + from + " ran out of memory (OutOfMemoryError), and refused an access"
+                        : "rank " + from + " refused an access to memory that is not attached, or has been freed");
     }
 }

@@ -1,74 +1,123 @@
 package org.batonmpi.mpi.rma;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import java.util.Objects;
 import mpi.MPIException;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.SharedBuffers;
-import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
-import org.batonmpi.spi.Data;
-import org.batonmpi.spi.SharedRegion;
+import org.batonmpi.mpi.memory.SharedBuffers;
+import org.batonmpi.spi.device.SharedMemory;
 import org.jspecify.annotations.Nullable;
 
-/** What every rank has told about its window, and the targets that this process has made from that. */
+/** The ranks of a window as targets. Each is made at the first access, except those that must be mapped. */
 final class Directory {
-    private static final int BYTES = 0;
-    private static final int UNIT = 1;
-    private static final int NO_LOCKS = 2;
-    private static final int MEMORY = 3;
-    private static final int CONTROL = 6;
-    private static final int WORDS = 9;
-
     final Control control;
+
+    /** This rank's memory; null in a dynamic window. */
+    final Regions.@Nullable Region own;
+
     private final Channel channel;
-    private final Regions.@Nullable Region own;
-    private final boolean mustMap;
-    private final long[] cards;
+    private final SharedMemory host;
+    private final WindowMemory memory;
+    private final Cards cards;
     private final @Nullable Target[] targets;
 
     /**
-     * Exchanges the descriptions, collectively.
+     * Prepares this rank's memory and learns of the others', collectively. It fails at every rank or at none.
      *
-     * @param own this rank's memory; null for a dynamic window
-     * @param mustMap whether to map peers' memory even if the user asked for a network
+     * @param shared whether the ranks of a host must map each other's memory, even if the user asked for a network
      */
-    Directory(Team team, Channel channel, Regions.@Nullable Region own, long unit, boolean noLocks, boolean mustMap) {
+    Directory(Team team, Channel channel, WindowMemory memory, long unit, boolean noLocks, boolean shared) {
         this.channel = channel;
-        this.own = own;
-        this.mustMap = mustMap;
-        this.cards = new long[WORDS * channel.size()];
+        this.host = channel.device().sharedMemory();
+        this.memory = memory;
         this.targets = new Target[channel.size()];
-        SharedRegion memory = own == null ? null : own.memory().shared();
-        MemorySegment words = memory == null ? null : SharedBuffers.tryShare(Control.BYTES);
-        this.control = new Control(words != null ? words : Arena.ofAuto().allocate(Control.BYTES, 64), channel);
-        long[] card = new long[WORDS];
-        card[BYTES] = own == null ? Long.MAX_VALUE : own.bytes();
-        card[UNIT] = unit;
-        card[NO_LOCKS] = noLocks ? 1 : 0;
-        if (memory != null && words != null) {
-            describe(card, MEMORY, memory);
-            describe(card, CONTROL, Objects.requireNonNull(Buffers.memory(words).shared()));
+        boolean mustShare = shared && hasLocalPeer();
+        prepare(team, mustShare);
+        this.own = memory.region();
+        this.control = new Control(memory.control(), channel);
+        long bytes = own == null ? Long.MAX_VALUE : own.bytes();
+        this.cards = new Cards(team, channel.size(), bytes, unit, noLocks, mustShare, memory.location());
+        if (mustAnyShare()) {
+            MPIException failure = Verdict.agree(team, channel, tryMapLocalPeers(mustShare));
+            if (failure != null) {
+                throw failure;
+            }
         }
-        Collectives.allGather(team, card, 0, WORDS, Type.LONG, cards, 0, WORDS, Type.LONG, null);
+        if (mustShare) {
+            memory.closeFile();
+        }
     }
 
-    private static void describe(long[] card, int at, SharedRegion region) {
-        card[at] = region.owner();
-        card[at + 1] = region.key();
-        card[at + 2] = region.offset();
+    private boolean hasLocalPeer() {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (isLocalPeer(rank)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isLocalPeer(int rank) {
+        return rank != channel.rank() && host.isLocal(channel.peer(rank));
+    }
+
+    private boolean mustAnyShare() {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (cards.mustShare(rank)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void prepare(Team team, boolean mustShare) {
+        MPIException failure = Verdict.agree(team, channel, tryPrepare(mustShare));
+        if (failure != null && failure.getErrorClass() == ErrorClass.NO_MEM) {
+            // The room may be taken by buffers that any rank has dropped.
+            SharedBuffers.reclaim();
+            Collectives.barrier(team, null);
+            failure = Verdict.agree(team, channel, tryPrepare(mustShare));
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private @Nullable MPIException tryPrepare(boolean mustShare) {
+        try {
+            memory.prepare(mustShare);
+            return null;
+        } catch (RuntimeException e) {
+            return ErrorClass.translate(e);
+        } catch (OutOfMemoryError e) {
+            return new MPIException(ErrorClass.NO_MEM, e.toString(), e);
+        }
+    }
+
+    /** Maps the local peers: all of them, or only those that are about to close their file. */
+    private @Nullable MPIException tryMapLocalPeers(boolean all) {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            try {
+                if ((all || cards.mustShare(rank)) && cards.bytes(rank) > 0 && isLocalPeer(rank)) {
+                    targets[rank] = map(rank);
+                }
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                return new MPIException(
+                        ErrorClass.RMA_FLAVOR, "it cannot map the memory of rank " + rank + ": " + e.getMessage(), e);
+            }
+        }
+        return null;
     }
 
     boolean refusesLocks(int rank) {
-        return cards[rank * WORDS + NO_LOCKS] != 0;
+        return cards.refusesLocks(rank);
     }
 
-    /** Returns a target if it has been used. */
+    /** Returns a target if it has been made. */
     @Nullable
     Target known(int rank) {
         return targets[rank];
@@ -94,22 +143,31 @@ final class Directory {
     }
 
     private Target make(int rank) {
-        int card = rank * WORDS;
-        long bytes = cards[card + BYTES];
-        long unit = cards[card + UNIT];
         if (rank == channel.rank() && own != null) {
-            return new MappedTarget(channel, rank, bytes, unit, own.memory(), 0, control);
+            return new MappedTarget(channel, rank, cards.bytes(rank), cards.unit(rank), own.memory(), control);
         }
-        Data memory = mustMap || SharedBuffers.mayBypass(channel.device()) ? map(card + MEMORY) : null;
-        Data words = memory == null ? null : map(card + CONTROL);
-        if (memory == null || words == null) {
-            return new MessageTarget(channel, rank, bytes, unit);
+        if (cards.location(rank) != null && host.mayBypass() && isLocalPeer(rank)) {
+            try {
+                return map(rank);
+            } catch (IOException e) {
+                // Messages do the same, more slowly.
+            }
         }
-        Control theirs = new Control(Objects.requireNonNull(words.segment()), channel);
-        return new MappedTarget(channel, rank, bytes, unit, memory, cards[card + MEMORY + 2], theirs);
+        return new MessageTarget(channel, rank, cards.bytes(rank), cards.unit(rank));
     }
 
-    private @Nullable Data map(int at) {
-        return cards[at] == 0 ? null : SharedBuffers.tryOpen(SharedRegion.of(cards[at], cards[at + 1], 0));
+    private Target map(int rank) throws IOException {
+        WindowMemory.Location location = cards.location(rank);
+        if (location == null) {
+            throw new IOException("that rank has not shared it");
+        }
+        WindowMemory.Mapped mapped = memory.map(host, location, cards.bytes(rank));
+        return new MappedTarget(
+                channel,
+                rank,
+                cards.bytes(rank),
+                cards.unit(rank),
+                Buffers.memory(mapped.memory()),
+                new Control(mapped.control(), channel));
     }
 }

@@ -30,6 +30,12 @@ public final class Epochs {
     private int @Nullable [] accessed;
     private Operation @Nullable [] completions;
 
+    private enum Step {
+        START_FLUSH,
+        FLUSH_LOCAL,
+        RELEASE
+    }
+
     Epochs(Team team, Communicator communicator, Directory directory) {
         this.team = team;
         this.channel = communicator.pointToPoint();
@@ -73,9 +79,12 @@ public final class Epochs {
         checkNotExposed("post");
         int[] origins = ranksOf(group);
         Operation[] awaited = new Operation[origins.length];
+        for (int i = 0; i < origins.length; i++) {
+            awaited[i] = new Operation();
+        }
         VarHandle.fullFence();
         for (int i = 0; i < origins.length; i++) {
-            awaited[i] = expect(origins[i], Wire.COMPLETE_TAG);
+            expect(awaited[i], origins[i], Wire.COMPLETE_TAG);
             signal(origins[i], Wire.POST_TAG);
         }
         completions = awaited;
@@ -85,8 +94,14 @@ public final class Epochs {
     public void start(Members group) {
         checkIdle("start");
         int[] targets = ranksOf(group);
+        // Whatever can run out of memory comes before the first post is taken.
+        Operation posted = new Operation();
         for (int rank : targets) {
-            await(expect(rank, Wire.POST_TAG));
+            directory.target(rank);
+        }
+        for (int rank : targets) {
+            expect(posted, rank, Wire.POST_TAG);
+            await(posted);
             directory.target(rank).started = true;
         }
         fenced = false;
@@ -166,6 +181,10 @@ public final class Epochs {
         if (directory.refusesLocks(channel.rank())) {
             throw misuse("the window was made with the hint no_locks");
         }
+        // Whatever can run out of memory comes before the first lock, which nobody would give back.
+        for (int rank = 0; !unchecked && rank < channel.size(); rank++) {
+            directory.target(rank);
+        }
         // In rank order: readers queue behind writers, so any other order could close a cycle of waits.
         for (int rank = 0; !unchecked && rank < channel.size(); rank++) {
             directory.target(rank).acquire(false);
@@ -179,20 +198,7 @@ public final class Epochs {
             throw misuse("unlockAll is called without lockAll");
         }
         lockedAll = false;
-        RuntimeException first = null;
-        for (int rank = 0; rank < channel.size(); rank++) {
-            Target target = directory.known(rank);
-            try {
-                if (target != null) {
-                    target.release();
-                }
-            } catch (RuntimeException e) {
-                first = first != null ? first : e;
-            }
-        }
-        if (first != null) {
-            throw first;
-        }
+        onKnown(Step.RELEASE);
     }
 
     /** Completes the accesses to one target: at the origin, and with {@code remote} also there. */
@@ -232,18 +238,40 @@ public final class Epochs {
         }
     }
 
-    void flushKnown(boolean remote) {
-        for (int rank = 0; remote && rank < channel.size(); rank++) {
-            Target target = directory.known(rank);
-            if (target != null) {
-                target.startFlush();
+    private void flushKnown(boolean remote) {
+        try {
+            if (remote) {
+                onKnown(Step.START_FLUSH);
             }
+        } finally {
+            onKnown(Step.FLUSH_LOCAL);
         }
+    }
+
+    /** Takes a step at every target that has been made. A failure at one is thrown only when all have had their turn. */
+    private void onKnown(Step step) {
+        Throwable first = null;
         for (int rank = 0; rank < channel.size(); rank++) {
             Target target = directory.known(rank);
-            if (target != null) {
-                target.flushLocal();
+            if (target == null) {
+                continue;
             }
+            try {
+                if (step == Step.START_FLUSH) {
+                    target.startFlush();
+                } else if (step == Step.FLUSH_LOCAL) {
+                    target.flushLocal();
+                } else {
+                    target.release();
+                }
+            } catch (RuntimeException | Error e) {
+                first = first != null ? first : e;
+            }
+        }
+        if (first instanceof Error error) {
+            throw error;
+        } else if (first instanceof RuntimeException failure) {
+            throw failure;
         }
     }
 
@@ -271,11 +299,9 @@ public final class Epochs {
                         0);
     }
 
-    private Operation expect(int rank, int tag) {
-        Operation signal = new Operation();
+    private void expect(Operation signal, int rank, int tag) {
         channel.device()
                 .startReceive(signal, channel.peer(rank), channel.receiveContext(), rank, tag, Data.EMPTY, 0, 0);
-        return signal;
     }
 
     private void await(Operation signal) {

@@ -13,23 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** A window that lies in this process's address space. Every operation is complete when it returns. */
 final class MappedTarget extends Target {
     final Data memory;
-    final long start;
     private final Control control;
     private final Updater updater = new Updater();
 
-    MappedTarget(Channel channel, int rank, long bytes, long unit, Data memory, long start, Control control) {
+    MappedTarget(Channel channel, int rank, long bytes, long unit, Data memory, Control control) {
         super(channel, rank, bytes, unit);
         this.memory = memory;
-        this.start = start;
         this.control = control;
     }
 
     private Data view(long place, Type type) {
-        return type.isContiguous() ? memory : Buffers.view(memory, start + place, type);
+        return type.isContiguous() ? memory : Buffers.view(memory, place, type);
     }
 
     private long position(Data view, long place, Type type) {
-        return type.isContiguous() ? start + place + type.trueLb() : Buffers.position(view, 0, start + place, type);
+        return type.isContiguous() ? place + type.trueLb() : Buffers.position(view, 0, place, type);
     }
 
     @Override
@@ -76,12 +74,12 @@ final class MappedTarget extends Target {
                 || fetched == null
                 || (disp | unit) >>> 31 != 0
                 || place + width > bytes
-                || !Counters.isReachable(memory, start + place, width)) {
+                || !Counters.isReachable(memory, place, width)) {
             return false;
         }
         control.enter();
         try {
-            Counters.add(amount, 0, memory, start + place, fetched, width);
+            Counters.add(amount, 0, memory, place, fetched, width);
         } finally {
             control.leave();
         }
@@ -100,15 +98,17 @@ final class MappedTarget extends Target {
             long length) {
         control.enter();
         try {
-            updater.compareAndSwap(
-                    value, valueAt, expected, expectedAt, memory, start + place, result, resultAt, length);
+            updater.compareAndSwap(value, valueAt, expected, expectedAt, memory, place, result, resultAt, length);
         } finally {
             control.leave();
         }
     }
 
+    /** The loads that made up earlier accesses must not pass later ones, nor be merged with them. */
     @Override
-    void flushLocal() {}
+    void flushLocal() {
+        VarHandle.acquireFence();
+    }
 
     @Override
     void startFlush() {

@@ -96,7 +96,7 @@ final class MessageTarget extends Target implements Type.RunSink {
                 } else {
                     unconfirmed = true;
                 }
-                send(kind, piece, end);
+                send(kind, piece, end, result != null);
             }
         } finally {
             lock.unlock();
@@ -123,7 +123,7 @@ final class MessageTarget extends Target implements Type.RunSink {
             run(0, length);
             long end = append(append(runsEnd(), value, valueAt, length), expected, expectedAt, length);
             answers.expect(result, resultAt, length, null);
-            send(Wire.COMPARE_AND_SWAP, length, end);
+            send(Wire.COMPARE_AND_SWAP, length, end, true);
         } finally {
             lock.unlock();
         }
@@ -150,9 +150,22 @@ final class MessageTarget extends Target implements Type.RunSink {
 
     private void reserve(long length) {
         if (length > message.byteSize()) {
-            message = Buffers.allocate(Math.min(2 * length, Wire.MAX_REQUEST_BYTES))
+            MemorySegment larger = Buffers.allocate(Math.min(2 * length, Wire.MAX_REQUEST_BYTES))
                     .copyFrom(message);
-            messageData = Data.of(message);
+            messageData = Data.of(larger);
+            message = larger;
+        }
+    }
+
+    /** Sends the request. If it is answered, the receive for that has just been posted. */
+    private void send(byte kind, long length, long end, boolean answered) {
+        try {
+            send(kind, length, end);
+        } catch (RuntimeException | Error e) {
+            if (answered) {
+                answers.withdraw();
+            }
+            throw e;
         }
     }
 
@@ -184,28 +197,34 @@ final class MessageTarget extends Target implements Type.RunSink {
         }
     }
 
+    /** Sends the request whatever became of earlier ones, since it may give back a lock. */
     private void startAdd(int word, long amount) {
         if (statusExpected) {
-            flushLocal();
+            awaitAnswers();
         }
-        unconfirmed = false;
         runs = 0;
         message.set(ValueLayout.JAVA_BYTE, Wire.OP, (byte) word);
-        answers.expect(statusData, 0, Wire.STATUS_BYTES, null);
+        status.set(Wire.LONG, 2 * Long.BYTES, 0);
+        answers.expectStatus(statusData);
+        send(Wire.ADD, amount, Wire.HEADER_BYTES, true);
         statusExpected = true;
-        send(Wire.ADD, amount, Wire.HEADER_BYTES);
+        unconfirmed = false;
+    }
+
+    private void awaitAnswers() {
+        answers.awaitAll();
+        if (statusExpected) {
+            statusExpected = false;
+            answers.onRefusal((int) status.get(Wire.LONG, 2 * Long.BYTES));
+        }
     }
 
     @Override
     void flushLocal() {
         lock.lock();
         try {
-            boolean hasStatus = statusExpected;
-            statusExpected = false;
-            answers.awaitAll();
-            if (hasStatus && status.get(Wire.LONG, 2 * Long.BYTES) != 0) {
-                throw Answers.refusal(rank);
-            }
+            awaitAnswers();
+            answers.check();
         } finally {
             lock.unlock();
         }

@@ -1,6 +1,9 @@
 package org.batonmpi.mpi.rma;
 
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import mpi.MPIException;
 import org.batonmpi.mpi.data.Buffers;
@@ -14,7 +17,21 @@ final class Regions {
     private static final int SPACING = 64;
 
     private final ConcurrentSkipListMap<Long, Region> attached = new ConcurrentSkipListMap<>();
+    private final IdentityHashMap<Object, Region> byBuffer = new IdentityHashMap<>();
+
+    /** The free places before, between and after the regions. Some are empty. */
+    private final TreeSet<Gap> gaps = new TreeSet<>();
+
     private final @Nullable Region fixed;
+
+    /** The smallest comes first. */
+    private record Gap(long start, long end) implements Comparable<Gap> {
+        @Override
+        public int compareTo(Gap other) {
+            int bySize = Long.compare(end - start, other.end - other.start);
+            return bySize != 0 ? bySize : Long.compare(start, other.start);
+        }
+    }
 
     /** So many bytes of a buffer, from its start, which lie at a place in the window. */
     record Region(Object buffer, Data memory, long place, long bytes) {}
@@ -22,6 +39,7 @@ final class Regions {
     /** Makes those of a window with this memory, or of a dynamic one. */
     Regions(@Nullable Region fixed) {
         this.fixed = fixed;
+        gaps.add(new Gap(0, Long.MAX_VALUE));
     }
 
     /** Returns the region that holds all of a run, or throws. */
@@ -37,42 +55,46 @@ final class Regions {
         return region;
     }
 
-    /** Gives the buffer the first free place. */
+    /** Gives the buffer a place in the smallest gap that has room. */
     synchronized void attach(Object buffer, long bytes) {
         checkDynamic();
-        if (search(buffer) != null) {
+        if (byBuffer.containsKey(buffer)) {
             throw new MPIException(ErrorClass.RMA_ATTACH, "the buffer is attached already");
         }
-        long place = 0;
-        for (Region region : attached.values()) {
-            if (place + bytes < region.place) {
-                break;
-            }
-            place = ((region.place + region.bytes) / SPACING + 1) * SPACING;
-        }
-        attached.put(place, new Region(buffer, Buffers.memory(buffer), place, bytes));
+        Gap gap = Objects.requireNonNull(gaps.ceiling(new Gap(0, spanOf(bytes))));
+        Region region = new Region(buffer, Buffers.memory(buffer), gap.start, bytes);
+        gaps.remove(gap);
+        gaps.add(new Gap(endOf(region), gap.end));
+        byBuffer.put(buffer, region);
+        attached.put(region.place, region);
     }
 
     synchronized void detach(Object buffer) {
-        attached.remove(placeOf(buffer));
+        Region region = Objects.requireNonNull(attached.remove(placeOf(buffer)));
+        byBuffer.remove(buffer);
+        Map.Entry<Long, Region> before = attached.lowerEntry(region.place);
+        Long after = attached.higherKey(region.place);
+        Gap merged = new Gap(before == null ? 0 : endOf(before.getValue()), after == null ? Long.MAX_VALUE : after);
+        gaps.remove(new Gap(merged.start, region.place));
+        gaps.remove(new Gap(endOf(region), merged.end));
+        gaps.add(merged);
     }
 
-    long placeOf(Object buffer) {
+    synchronized long placeOf(Object buffer) {
         checkDynamic();
-        Region region = search(buffer);
+        Region region = byBuffer.get(buffer);
         if (region == null) {
             throw new MPIException(ErrorClass.BASE, "the buffer is not attached to the window");
         }
         return region.place;
     }
 
-    private @Nullable Region search(Object buffer) {
-        for (Region region : attached.values()) {
-            if (region.buffer == buffer) {
-                return region;
-            }
-        }
-        return null;
+    private static long spanOf(long bytes) {
+        return (bytes / SPACING + 1) * SPACING;
+    }
+
+    private static long endOf(Region region) {
+        return region.place + spanOf(region.bytes);
     }
 
     private void checkDynamic() {

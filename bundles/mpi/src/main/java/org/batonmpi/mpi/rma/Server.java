@@ -3,10 +3,11 @@ package org.batonmpi.mpi.rma;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
-import java.util.BitSet;
 import java.util.Objects;
+import mpi.MPIException;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.op.Builtin;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Serves the requests of origins that cannot map this rank's window. It is a standing receive whose continuation
  * handles one request and receives the next, so it runs while the program computes, and in each origin's order. The
  * device delivers every message once, whatever happens to the route, so no update is made twice.
+ *
+ * <p>An access that cannot be made is refused, and its origin is told why. What cannot even be refused escapes to the
+ * device, which ends the session.
  */
 final class Server extends Operation {
     private static final Builtin[] OPS = Builtin.values();
@@ -34,7 +38,10 @@ final class Server extends Operation {
     private final Data scattered = Data.of(Buffers.allocate(Wire.SCATTERED_PIECE_BYTES));
     private final @Nullable Reduction[] reductions = new Reduction[OPS.length * Wire.TYPES.size()];
     private final ArrayDeque<Answer> answers = new ArrayDeque<>();
-    private final BitSet refused = new BitSet();
+
+    /** For each origin, the error class of a refused write that it has not heard of, or zero. */
+    private final byte[] refusals;
+
     private @Nullable DeviceException lastFailure;
     private boolean closed;
 
@@ -47,6 +54,9 @@ final class Server extends Operation {
         this.channel = channel;
         this.regions = regions;
         this.control = control;
+        this.refusals = new byte[channel.size()];
+        // With this one at hand, a full heap seldom stands in the way of a refusal or a lock.
+        answer(Wire.STATUS_BYTES);
     }
 
     synchronized void listen() {
@@ -77,12 +87,25 @@ final class Server extends Operation {
     protected void onDone() {
         DeviceException failure = Operations.failure(this);
         if (failure == null && !Operations.isCancelled(this)) {
-            serve(Operations.source(this));
+            serveUnlessClosed(Operations.source(this));
             listen();
         } else if (failure != null && failure.kind() == DeviceException.Kind.PROCESS_FAILED && failure != lastFailure) {
             // One origin has died. The same failure again would mean that the context is shut.
             lastFailure = failure;
             listen();
+        }
+    }
+
+    private void serveUnlessClosed(int origin) {
+        try {
+            serve(origin);
+        } catch (IllegalStateException e) {
+            // A window whose end has failed releases its memory with requests still on their way.
+            synchronized (this) {
+                if (!closed) {
+                    throw e;
+                }
+            }
         }
     }
 
@@ -94,22 +117,31 @@ final class Server extends Operation {
             MemorySegment status = Objects.requireNonNull(answer.data.segment());
             status.set(Wire.LONG, 0, control.add(message.get(ValueLayout.JAVA_BYTE, Wire.OP), length));
             status.set(Wire.LONG, Long.BYTES, control.releases());
-            status.set(Wire.LONG, 2 * Long.BYTES, refused.get(origin) ? 1 : 0);
-            refused.clear(origin);
-            send(answer, origin, Wire.STATUS_BYTES);
+            status.set(Wire.LONG, 2 * Long.BYTES, refusals[origin]);
+            refusals[origin] = 0;
+            send(answer, origin, Wire.STATUS_BYTES, ErrorClass.SUCCESS);
             return;
         }
-        Answer answer = kind == Wire.PUT || kind == Wire.ACCUMULATE ? null : answer(length);
+        boolean reads = kind != Wire.PUT && kind != Wire.ACCUMULATE;
+        Answer answer = null;
+        int refusal = ErrorClass.SUCCESS;
         try {
+            answer = reads ? answer(length) : null;
             access(kind, length, answer == null ? null : answer.data);
-        } catch (IndexOutOfBoundsException | DataException e) {
-            length = 0;
-            if (answer == null) {
-                refused.set(origin);
+        } catch (IndexOutOfBoundsException | IllegalStateException | DataException e) {
+            refusal = ErrorClass.RMA_RANGE;
+        } catch (OutOfMemoryError e) {
+            refusal = ErrorClass.NO_MEM;
+        } catch (MPIException e) {
+            if (e.getErrorClass() != ErrorClass.NO_MEM) {
+                throw e;
             }
+            refusal = ErrorClass.NO_MEM;
         }
-        if (answer != null) {
-            send(answer, origin, length);
+        if (reads) {
+            send(answer != null ? answer : answer(0), origin, refusal == ErrorClass.SUCCESS ? length : 0, refusal);
+        } else if (refusal != ErrorClass.SUCCESS) {
+            refusals[origin] = (byte) refusal;
         }
     }
 
@@ -172,18 +204,21 @@ final class Server extends Operation {
         return reduction;
     }
 
-    /** Returns an answer with so much room: the oldest, if it has been sent. */
+    /** Returns an answer with so much room: the oldest, if it has been sent. If it throws, no answer is lost. */
     private Answer answer(long bytes) {
-        Answer answer =
-                answers.isEmpty() || Operations.isPending(answers.getFirst()) ? new Answer() : answers.removeFirst();
+        boolean reuses = !answers.isEmpty() && !Operations.isPending(answers.getFirst());
+        Answer answer = reuses ? answers.getFirst() : new Answer();
         if (Objects.requireNonNull(answer.data.segment()).byteSize() < bytes) {
             answer.data = Data.of(Buffers.allocate(bytes));
+        }
+        if (reuses) {
+            answers.removeFirst();
         }
         answers.addLast(answer);
         return answer;
     }
 
-    private void send(Answer answer, int origin, long bytes) {
+    private void send(Answer answer, int origin, long bytes, int errorClass) {
         channel.device()
                 .startSend(
                         answer,
@@ -191,7 +226,7 @@ final class Server extends Operation {
                         channel.sendContext(origin),
                         channel.rank(),
                         Wire.ANSWER_TAG,
-                        Device.NO_SIGNATURE,
+                        errorClass,
                         answer.data,
                         0,
                         bytes,

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Window {
 
     private final Device device;
+    private final WindowMemory memory;
     private final Regions regions;
     private final Directory directory;
     private final Server server;
@@ -31,8 +32,8 @@ public final class Window {
     /**
      * Makes one, collectively, on a communicator that nothing else uses.
      *
-     * @param buffer this rank's memory; null for a dynamic window
-     * @param mustMap whether to map peers' memory even if the user asked for a network
+     * @param buffer this rank's memory; null to have the bytes allocated or, with none, for a dynamic window
+     * @param shared whether the ranks of a host must map each other's memory, even if the user asked for a network
      */
     public Window(
             Communicator communicator,
@@ -40,15 +41,20 @@ public final class Window {
             long bytes,
             long unit,
             boolean noLocks,
-            boolean mustMap) {
+            boolean shared) {
         Channel channel = communicator.pointToPoint();
-        Regions.Region own = buffer == null ? null : new Regions.Region(buffer, Buffers.memory(buffer), 0, bytes);
-        this.device = communicator.device();
         Team team = communicator.team();
-        this.regions = new Regions(own);
-        this.directory = new Directory(team, channel, own, unit, noLocks, mustMap);
-        this.epochs = new Epochs(team, communicator, directory);
-        this.server = new Server(channel, regions, directory.control);
+        this.device = communicator.device();
+        this.memory = new WindowMemory(buffer, bytes);
+        try {
+            this.directory = new Directory(team, channel, memory, unit, noLocks, shared);
+            this.regions = new Regions(directory.own);
+            this.epochs = new Epochs(team, communicator, directory);
+            this.server = new Server(channel, regions, directory.control);
+        } catch (RuntimeException | Error e) {
+            memory.close();
+            throw e;
+        }
         server.listen();
     }
 
@@ -75,20 +81,27 @@ public final class Window {
             return Arena.ofAuto().allocate(0);
         }
         if (target instanceof MappedTarget mapped && mapped.memory.segment() != null) {
-            return mapped.memory.segment().asSlice(mapped.start, mapped.bytes);
+            // The window's own segments are exact, and must be handed out as they are: see WatchedArena.
+            MemorySegment whole = mapped.memory.segment();
+            return whole.byteSize() == mapped.bytes ? whole : whole.asSlice(0, mapped.bytes);
         }
         throw new MPIException(
                 ErrorClass.RMA_FLAVOR, "rank " + rank + "'s window is not in memory that this rank can map");
     }
 
-    /** Ends it, collectively. */
-    public void close() {
+    /** Throws if an epoch is open that {@link #close} would not end. */
+    public void checkIdle() {
         epochs.checkIdle("free");
         epochs.checkNotExposed("free");
+    }
+
+    /** Ends it, collectively. Even if that fails, it releases the memory that it allocated and unmaps the peers'. */
+    public void close() {
         try {
             epochs.fence(true);
         } finally {
             server.close();
+            memory.close();
         }
     }
 

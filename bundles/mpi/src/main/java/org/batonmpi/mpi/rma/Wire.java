@@ -13,8 +13,9 @@ import org.batonmpi.mpi.data.Type;
  * </pre>
  *
  * For {@link #ADD}, op is the word and length the amount. Requests are answered in order. The answer to one that reads
- * is the data, or nothing if it was refused. The answer to {@link #ADD} is three longs: what the word held, the lock's
- * releases, and how many of this origin's writes were refused since the last such answer.
+ * is the data; if it was refused, the answer is empty and has the error's class as its signature. The answer to {@link
+ * #ADD} is three longs: what the word held, the lock's releases, and the error class of a write of this origin that was
+ * refused since the last such answer, or zero.
  */
 final class Wire {
     static final int REQUEST_TAG = 0;

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -19,7 +20,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import mpi.MPIException;
+import org.batonmpi.link.memory.SharedFile;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.memory.SharedBuffers;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.SharedRegion;
 import org.junit.jupiter.api.Test;
@@ -122,12 +125,12 @@ class BuffersTest {
     }
 
     @Test
-    void sharesLargeBuffersWithTheirSlicesAndViews() {
+    void sharesLargeBuffersWithTheirSlicesAndViews() throws IOException {
         ByteBuffer large = SharedBuffers.allocate(SharedBuffers.SHARED_FROM_BYTES);
         DoubleBuffer view = large.asDoubleBuffer().slice(10, 20).put(0, 2.5);
         SharedRegion region = Objects.requireNonNull(Buffers.memory(view).shared());
         double[] seen = new double[1];
-        Objects.requireNonNull(SharedBuffers.tryOpen(region))
+        Buffers.memory(SharedFile.open(region, Arena.ofAuto()))
                 .copyTo(region.offset(), MemorySegment.ofArray(seen), 0, 8);
         assertEquals(view.get(0), seen[0]);
         assertEquals(80, region.offset());
@@ -144,7 +147,7 @@ class BuffersTest {
                 Buffers.source(buffer, 0, 1, Type.INT, true).shared());
         WeakReference<ByteBuffer> reference = new WeakReference<>(buffer);
         buffer = null;
-        while (!reference.refersTo(null) || SharedBuffers.tryOpen(region) != null) {
+        while (!reference.refersTo(null) || SharedFile.isOpen(region)) {
             System.gc();
             Thread.sleep(10);
         }

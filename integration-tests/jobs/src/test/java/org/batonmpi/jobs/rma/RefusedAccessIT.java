@@ -1,0 +1,110 @@
+package org.batonmpi.jobs.rma;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import mpi.MPI;
+import mpi.Win;
+import org.batonmpi.harness.TestJob;
+import org.junit.jupiter.api.Test;
+
+class RefusedAccessIT {
+    @Test
+    void aRefusalReachesItsOriginAndLeavesNobodyWaiting() {
+        TestJob job = TestJob.of(Ranks.class, 2)
+                .jvm("-Xmx32m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+                .timeout(Duration.ofMinutes(2));
+        assertEquals(List.of("checked", "checked"), job.run().assertSuccess().lines());
+    }
+
+    static final class Ranks {
+        private static final int LONGS = 6000;
+        private static Object[] ballast;
+        private static int rank;
+
+        public static void main(String[] args) {
+            MPI.Init(args);
+            rank = MPI.COMM_WORLD.getRank();
+            fullHeap();
+            unlockAfterManyRefusals();
+            System.out.println("checked");
+            MPI.Finalize();
+        }
+
+        /** The first word of rank 1's window says whose turn it is. */
+        private static void fullHeap() {
+            long[] memory = new long[LONGS];
+            Arrays.fill(memory, 1, LONGS, 5);
+            Win win = new Win(memory, LONGS, 1, MPI.INFO_NULL, MPI.COMM_WORLD);
+            win.setErrhandler(MPI.ERRORS_RETURN);
+            long[] seen = new long[LONGS];
+            if (rank == 1) {
+                awaitTurn(memory, 1);
+                fillHeap();
+                memory[0] = 2;
+                awaitTurn(memory, 3);
+                ballast = null;
+            } else {
+                win.lock(MPI.LOCK_SHARED, 1, 0);
+                // The target links its code for each kind of request while it still can.
+                win.get(seen, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
+                win.flush(1);
+                win.put(new long[] {1}, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
+                while (seen[0] != 2) {
+                    win.flush(1);
+                    LockSupport.parkNanos(100_000_000);
+                    win.get(seen, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
+                    win.flush(1);
+                }
+                win.get(seen, LONGS, MPI.LONG, 1, 0, LONGS, MPI.LONG);
+                Accesses.refused(MPI.ERR_NO_MEM, () -> win.flush(1));
+                win.put(new long[] {3}, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
+                win.unlock(1);
+            }
+            win.fence(0);
+            win.get(seen, LONGS, MPI.LONG, 1, 0, LONGS, MPI.LONG);
+            win.fence(0);
+            assertEquals(5, seen[LONGS - 1]);
+            win.free();
+        }
+
+        private static void awaitTurn(long[] memory, long turn) {
+            while (memory[0] != turn) {
+                LockSupport.parkNanos(1_000_000);
+                VarHandle.acquireFence();
+            }
+        }
+
+        /** Leaves room for small objects, but not for the answer to the large get. */
+        private static void fillHeap() {
+            for (int bytes : new int[] {1 << 20, 16 << 10, 1 << 10}) {
+                try {
+                    while (true) {
+                        ballast = new Object[] {ballast, new byte[bytes]};
+                    }
+                } catch (OutOfMemoryError e) {
+                    // Smaller pieces fill the rest.
+                }
+            }
+            for (int freed = 0; freed < 16 << 10; ballast = (Object[]) ballast[0]) {
+                freed += ((byte[]) ballast[1]).length;
+            }
+        }
+
+        /** More reads are refused than an origin keeps pending. The lock must come back all the same. */
+        private static void unlockAfterManyRefusals() {
+            Win win = new Win(MPI.INFO_NULL, MPI.COMM_WORLD);
+            win.setErrhandler(MPI.ERRORS_RETURN);
+            win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+            for (int i = 0; i < 32; i++) {
+                win.get(new int[1], 1, MPI.INT, 0, 0, 1, MPI.INT);
+            }
+            Accesses.refused(MPI.ERR_RMA_RANGE, () -> win.unlock(0));
+            win.free();
+        }
+    }
+}
