@@ -15,7 +15,7 @@ final class CollectiveCalls {
             Communicator core = comm.core();
             Request request = style.request(core);
             return Style.started(request, Collectives.barrier(core.team(), request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -27,7 +27,7 @@ final class CollectiveCalls {
             Request request = style.request(core);
             return Style.started(
                     request, Collectives.bcast(core.team(), buf, at, count, Datatype.orNull(type), root, request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -61,7 +61,7 @@ final class CollectiveCalls {
                             Datatype.orNull(recvType),
                             root,
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -97,7 +97,7 @@ final class CollectiveCalls {
                             Datatype.orNull(recvType),
                             root,
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -131,7 +131,7 @@ final class CollectiveCalls {
                             Datatype.orNull(recvType),
                             root,
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -167,7 +167,7 @@ final class CollectiveCalls {
                             Datatype.orNull(recvType),
                             root,
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -199,7 +199,7 @@ final class CollectiveCalls {
                             recvCount,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -233,7 +233,7 @@ final class CollectiveCalls {
                             recvDispls,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -265,7 +265,7 @@ final class CollectiveCalls {
                             recvCount,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -301,7 +301,7 @@ final class CollectiveCalls {
                             recvDispls,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -333,7 +333,7 @@ final class CollectiveCalls {
                             recvDispls,
                             Datatype.use(recvTypes),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -365,7 +365,7 @@ final class CollectiveCalls {
                             recvCount,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -399,7 +399,7 @@ final class CollectiveCalls {
                             recvDispls,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -431,7 +431,7 @@ final class CollectiveCalls {
                             recvCount,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -467,7 +467,7 @@ final class CollectiveCalls {
                             recvDispls,
                             Datatype.use(recvType),
                             request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -489,7 +489,7 @@ final class CollectiveCalls {
             return Style.started(
                     request,
                     Reductions.reduce(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), root, request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -510,7 +510,7 @@ final class CollectiveCalls {
             return Style.started(
                     request,
                     Reductions.allReduce(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -531,7 +531,7 @@ final class CollectiveCalls {
             return Style.started(
                     request,
                     Reductions.scan(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -552,7 +552,7 @@ final class CollectiveCalls {
             return Style.started(
                     request,
                     Reductions.exScan(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -574,7 +574,7 @@ final class CollectiveCalls {
                     request,
                     Reductions.reduceScatterBlock(
                             core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
@@ -596,7 +596,7 @@ final class CollectiveCalls {
                     request,
                     Reductions.reduceScatter(
                             core.team(), send, sendAt, recv, recvAt, counts, Op.use(op, type), request));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }

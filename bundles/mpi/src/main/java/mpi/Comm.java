@@ -4,6 +4,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.Reductions;
 import org.batonmpi.mpi.comm.Attributes;
@@ -17,11 +18,13 @@ import org.batonmpi.mpi.comm.Mail;
 import org.batonmpi.mpi.comm.Recovery;
 import org.batonmpi.mpi.comm.Registry;
 import org.batonmpi.mpi.data.Packing;
+import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.message.SendMode;
 import org.batonmpi.mpi.session.Environment;
 import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.mpi.session.OpenSession;
 import org.batonmpi.mpi.topology.Topology;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +90,18 @@ public class Comm implements Freeable, Cloneable {
         return known != null && !known.hasEnded() ? known.errors().raise(failure) : MPI.raise(failure);
     }
 
+    /**
+     * Fails this rank, because an error has cut short a call that can be neither finished nor made again. Returns the
+     * error, for the caller to throw. It allocates nothing.
+     */
+    static Error cutShort(Error error) {
+        OpenSession session = Lifecycle.currentOrNull();
+        if (session != null) {
+            session.device().fail(error);
+        }
+        return error;
+    }
+
     static Registry registry() {
         return Lifecycle.current().registry();
     }
@@ -149,7 +164,7 @@ public class Comm implements Freeable, Cloneable {
     /** Returns a communicator with the same groups, topology, attributes and error handler. Collective. */
     public Comm dup() {
         try {
-            return duplicate();
+            return duplicate(Call.DUP);
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -159,15 +174,16 @@ public class Comm implements Freeable, Cloneable {
     @Override
     public Comm clone() {
         try {
-            return duplicate();
+            return duplicate(Call.DUP);
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
     }
 
-    private Comm duplicate() {
+    /** Duplicates it, as a step of the given call. */
+    final Comm duplicate(Call call) {
         Comm copy = blank();
-        copy.core = Duplicate.of(registry(), core());
+        copy.core = core().within(call, () -> Duplicate.of(registry(), core()));
         return copy;
     }
 
@@ -175,13 +191,16 @@ public class Comm implements Freeable, Cloneable {
     public Comm iDup() {
         try {
             Comm copy = blank();
-            copy.request = new Request(core().errors());
-            Duplicate duplicate = new Duplicate(registry(), core(), copy.request);
+            Request whole = new Request(core().errors());
+            Duplicate duplicate = core().within(Call.DUP, () -> new Duplicate(registry(), core(), whole));
+            copy.request = whole;
             copy.coming = duplicate;
-            copy.request.afterwards(duplicate::result);
+            whole.afterwards(duplicate::result);
             return copy;
         } catch (RuntimeException e) {
             throw raise(e);
+        } catch (Error e) {
+            throw cutShort(e);
         }
     }
 
@@ -189,11 +208,13 @@ public class Comm implements Freeable, Cloneable {
     public Comm dupWithInfo(@Nullable Info info) {
         try {
             Map<String, String> hints = Info.entries(info);
-            Comm copy = duplicate();
+            Comm copy = duplicate(Call.DUP);
             copy.core().setHints(hints);
             return copy;
         } catch (RuntimeException e) {
             throw raise(e);
+        } catch (Error e) {
+            throw cutShort(e);
         }
     }
 
@@ -215,10 +236,12 @@ public class Comm implements Freeable, Cloneable {
     /** Waits for all members, and frees it. The connections to other jobs close when no communicator needs them. */
     public final void disconnect() {
         try {
-            Collectives.barrier(core().team(), null);
+            core().within(Call.DISCONNECT, () -> Collectives.barrier(core().team(), null));
             Free();
         } catch (RuntimeException e) {
             throw raise(e);
+        } catch (Error e) {
+            throw cutShort(e);
         }
     }
 
@@ -1818,7 +1841,11 @@ public class Comm implements Freeable, Cloneable {
             }
             return new Intercomm(localComm
                     .derivation()
-                    .bridge(localLeader, ErrorClass.OTHER, () -> Mail.between(core(), remoteLeader, tag)));
+                    .bridge(
+                            Call.CREATE_INTERCOMM,
+                            localLeader,
+                            ErrorClass.OTHER,
+                            () -> Mail.between(core(), remoteLeader, tag)));
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
@@ -2111,7 +2138,7 @@ public class Comm implements Freeable, Cloneable {
 
     private void sendAndWait(
             @Nullable Object buf, long offset, long count, Datatype type, int dest, int tag, SendMode mode) {
-        startSend(buf, offset, count, type, dest, tag, mode, false).complete(false);
+        startSend(buf, offset, count, type, dest, tag, mode, false).completeOwn(false);
     }
 
     private Status receive(@Nullable Object buf, long offset, long count, Datatype type, int source, int tag) {
@@ -2123,8 +2150,9 @@ public class Comm implements Freeable, Cloneable {
     private Request startReceive(@Nullable Object buf, long offset, long count, Datatype type, int source, int tag) {
         Communicator communicator = core();
         Request receive = new Request(communicator.errors());
-        receive.finishWith(
-                communicator.messenger().startReceive(receive, buf, offset, count, Datatype.use(type), source, tag));
+        Type expected = Datatype.use(type);
+        receive.expect(expected);
+        receive.finishWith(communicator.messenger().startReceive(receive, buf, offset, count, expected, source, tag));
         return receive;
     }
 

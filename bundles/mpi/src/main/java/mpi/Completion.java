@@ -3,11 +3,15 @@ package mpi;
 import java.util.Arrays;
 import java.util.Objects;
 import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.message.FreedReceives;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operations;
 import org.jspecify.annotations.Nullable;
 
-/** Completes arrays of requests, for both dialects. {@code obeys} says whether a failure goes to the error handler. */
+/**
+ * Completes arrays of requests, for both dialects. {@code obeys} says whether a failure goes to the error handler. An
+ * {@link Error} that would lose the results of completed requests fails the rank.
+ */
 final class Completion {
     /** Some request is active, but none is done. */
     static final int NOT_YET = -1;
@@ -35,9 +39,13 @@ final class Completion {
 
     static Status[] allStatuses(@Nullable Request[] requests, boolean obeys) {
         Status[] statuses = new Status[requests.length];
-        for (int i = 0; i < requests.length; i++) {
-            Request request = requests[i];
-            statuses[i] = request == null ? new Status() : request.await(obeys, i);
+        try {
+            for (int i = 0; i < requests.length; i++) {
+                Request request = requests[i];
+                statuses[i] = request == null ? new Status() : request.await(obeys, i);
+            }
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
         return statuses;
     }
@@ -50,7 +58,7 @@ final class Completion {
                 if (polled) {
                     return false;
                 }
-                request.device().progress();
+                request.progress();
                 polled = true;
             }
         }
@@ -72,15 +80,19 @@ final class Completion {
         }
         int[] indices = new int[requests.length];
         int count = 0;
-        for (int i = 0; i < requests.length; i++) {
-            Request request = requests[i];
-            // A failure is left for a call of its own, since throwing would lose the indices so far.
-            if (request != null && isDone(request) && (count == 0 || Operations.failure(request) == null)) {
-                request.complete(obeys);
-                indices[count++] = i;
+        try {
+            for (int i = 0; i < requests.length; i++) {
+                Request request = requests[i];
+                // A failure is left for a call of its own, since throwing would lose the indices so far.
+                if (request != null && isDone(request) && (count == 0 || !request.hasFailed())) {
+                    request.complete(obeys);
+                    indices[count++] = i;
+                }
             }
+            return Arrays.copyOf(indices, count);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
-        return Arrays.copyOf(indices, count);
     }
 
     static @Nullable Status tryStatus(@Nullable Request[] requests, boolean obeys) {
@@ -90,7 +102,11 @@ final class Completion {
 
     static Status status(@Nullable Request[] requests, int index) {
         if (index >= 0) {
-            return Status.of(Objects.requireNonNull(requests[index]), index);
+            try {
+                return Status.of(Objects.requireNonNull(requests[index]), index);
+            } catch (Error e) {
+                throw Comm.cutShort(e);
+            }
         }
         Status empty = new Status();
         empty.index = index;
@@ -101,11 +117,15 @@ final class Completion {
         if (indices == null) {
             return null;
         }
-        Status[] statuses = new Status[indices.length];
-        for (int i = 0; i < indices.length; i++) {
-            statuses[i] = status(requests, indices[i]);
+        try {
+            Status[] statuses = new Status[indices.length];
+            for (int i = 0; i < indices.length; i++) {
+                statuses[i] = status(requests, indices[i]);
+            }
+            return statuses;
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
-        return statuses;
     }
 
     private static int findDone(@Nullable Request[] requests, boolean waits) {
@@ -131,6 +151,7 @@ final class Completion {
             return device.awaitAny(awaited);
         }
         device.progress();
+        FreedReceives.deliver();
         for (int i = 0; i < requests.length; i++) {
             if (isDone(requests[i])) {
                 return i;

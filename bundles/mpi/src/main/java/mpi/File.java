@@ -4,6 +4,7 @@ import java.nio.Buffer;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
@@ -55,7 +56,7 @@ public final class File {
             throw new MPIException(ErrorClass.COMM, "a file needs an intracommunicator");
         }
         try {
-            this.comm = comm.clone();
+            this.comm = comm.duplicate(Call.NEW_FILE);
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
@@ -66,6 +67,8 @@ public final class File {
         } catch (RuntimeException e) {
             this.comm.free();
             throw ErrorClass.translate(e);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
     }
 
@@ -78,6 +81,8 @@ public final class File {
             return call.apply(file);
         } catch (RuntimeException e) {
             throw core.errors().raise(e);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
     }
 

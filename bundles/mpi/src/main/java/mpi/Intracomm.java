@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.comm.Constants;
@@ -124,8 +125,10 @@ public class Intracomm extends Comm {
             @Nullable Info info,
             boolean reorder) {
         try {
-            return new GraphComm(
-                    arrange(Size(), Neighbourhood.collect(core(), sources, degrees, destinations, weights)));
+            return core().within(
+                            Call.CREATE_DIST_GRAPH,
+                            () -> new GraphComm(arrange(
+                                    Size(), Neighbourhood.collect(core(), sources, degrees, destinations, weights))));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -165,6 +168,8 @@ public class Intracomm extends Comm {
             return new Intracomm(Recovery.shrink(registry(), core()));
         } catch (RuntimeException e) {
             throw raise(e);
+        } catch (Error e) {
+            throw cutShort(e);
         }
     }
 
@@ -177,6 +182,8 @@ public class Intracomm extends Comm {
             return Recovery.agree(core(), flag);
         } catch (RuntimeException e) {
             throw raise(e);
+        } catch (Error e) {
+            throw cutShort(e);
         }
     }
 

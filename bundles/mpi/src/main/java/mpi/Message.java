@@ -3,6 +3,7 @@ package mpi;
 import java.nio.Buffer;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -50,17 +51,28 @@ public final class Message {
 
     private Status hold(Claim next) {
         claim = next;
-        return Status.of(next.probe(), 0);
+        try {
+            return Status.of(next.probe(), 0);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
+        }
     }
 
     /** Receives it, and becomes null. */
     public Status mRecv(@Nullable Object buf, int count, Datatype type) {
-        return imRecv(buf, count, type).waitStatus();
+        return receive(buf, count, type);
     }
 
     /** Does {@link #mRecv(Object, int, Datatype)} with a count that may exceed an int. */
     public Status mRecv(@Nullable Object buf, long count, Datatype type) {
-        return imRecv(buf, count, type).waitStatus();
+        return receive(buf, count, type);
+    }
+
+    private Status receive(@Nullable Object buf, long count, Datatype type) {
+        Status status = new Status();
+        Request request = imRecv(buf, count, type);
+        request.completeOwn(true);
+        return status.copy(request, 0);
     }
 
     /** Starts to receive it, and becomes null. */
@@ -71,9 +83,10 @@ public final class Message {
         }
         try {
             Request request = new Request(held.communicator().errors());
-            request.finishWith(held.communicator()
-                    .messenger()
-                    .startClaimed(request, held.probe(), buf, count, Datatype.use(type)));
+            Type expected = Datatype.use(type);
+            request.expect(expected);
+            request.finishWith(
+                    held.communicator().messenger().startClaimed(request, held.probe(), buf, count, expected));
             claim = null;
             return request;
         } catch (RuntimeException e) {

@@ -42,6 +42,9 @@ public final class Prequest extends Request {
         this.tag = tag;
         this.mode = mode;
         setActive(false);
+        if (mode == null) {
+            expect(this.type);
+        }
         Buffers.open(buffer, offset, 0, count, this.type, mode == null || this.type.isObject(), false);
     }
 
@@ -77,9 +80,7 @@ public final class Prequest extends Request {
 
     /** Starts each in turn. */
     public static void startAll(Prequest[] requests) {
-        for (Prequest request : requests) {
-            request.start(true);
-        }
+        startEach(requests, true);
     }
 
     /** The mpiJava form of {@link #start}. */
@@ -89,8 +90,16 @@ public final class Prequest extends Request {
 
     /** The mpiJava form of {@link #startAll}. */
     public static void Startall(Prequest[] requests) {
-        for (Prequest request : requests) {
-            request.start(false);
+        startEach(requests, false);
+    }
+
+    private static void startEach(Prequest[] requests, boolean obeys) {
+        try {
+            for (Prequest request : requests) {
+                request.start(obeys);
+            }
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
     }
 

@@ -3,9 +3,11 @@ package mpi;
 import java.util.Objects;
 import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
-import org.batonmpi.mpi.message.Messenger;
+import org.batonmpi.mpi.message.FreedReceives;
+import org.batonmpi.mpi.message.Receipts;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -23,6 +25,9 @@ public class Request extends Operation implements Freeable {
     /** What is left for the program's own thread at the end: staged data to finish, or a task to run. */
     private @Nullable Object epilogue;
 
+    /** The type of a receive; otherwise null. */
+    private @Nullable Type expected;
+
     private boolean active;
 
     Request(@Nullable ErrorScope errors) {
@@ -39,6 +44,16 @@ public class Request extends Operation implements Freeable {
         if (staged != null) {
             epilogue = staged;
         }
+    }
+
+    /** Makes it a receive, whose message must be of this type. */
+    final void expect(Type type) {
+        expected = type;
+    }
+
+    /** Tells whether a request that is done has failed. */
+    final boolean hasFailed() {
+        return Receipts.hasFailed(this, expected);
     }
 
     final boolean isActive() {
@@ -68,30 +83,51 @@ public class Request extends Operation implements Freeable {
     final void retire(boolean obeys) {
         active = false;
         Operations.reset(this);
-        if (epilogue != null || Operations.failure(this) != null) {
+        if (epilogue != null || Receipts.isInDoubt(this, expected)) {
             conclude(obeys);
+        }
+        FreedReceives.deliver();
+    }
+
+    /** Waits for a request that the program never sees, and so could not wait for again. */
+    final void completeOwn(boolean obeys) {
+        try {
+            complete(obeys);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
     }
 
     private void conclude(boolean obeys) {
-        Object left = epilogue;
-        epilogue = null;
         try {
-            Messenger.finish(this, left instanceof Staged staged ? staged : null);
-            if (left instanceof Runnable task) {
-                task.run();
-            }
+            finish();
         } catch (RuntimeException e) {
             throw fail(e, obeys);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
+        }
+    }
+
+    private void finish() {
+        Object left = epilogue;
+        epilogue = null;
+        Receipts.finish(this, left instanceof Staged staged ? staged : null, expected);
+        if (left instanceof Runnable task) {
+            task.run();
         }
     }
 
     /** Tells whether an active request is done, after making progress if it was not. */
     private boolean poll() {
         if (!Operations.isDone(this)) {
-            device().progress();
+            progress();
         }
         return Operations.isDone(this);
+    }
+
+    final void progress() {
+        device().progress();
+        FreedReceives.deliver();
     }
 
     /** Waits until it is complete. */
@@ -110,8 +146,10 @@ public class Request extends Operation implements Freeable {
         if (!active) {
             return new Status();
         }
+        // Made first, so that a full heap cannot lose the result.
+        Status status = new Status();
         complete(obeys);
-        return Status.of(this, index);
+        return status.copy(this, index);
     }
 
     /** Completes it if that needs no waiting, and tells whether it is complete. */
@@ -136,6 +174,7 @@ public class Request extends Operation implements Freeable {
             return null;
         }
         conclude(true);
+        FreedReceives.deliver();
         return Status.of(this, 0);
     }
 
@@ -146,13 +185,22 @@ public class Request extends Operation implements Freeable {
         }
     }
 
-    /** Makes it null. An operation under way still finishes. */
+    /**
+     * Makes it null. An operation under way still finishes. Objects, and data for a confined segment, move into place
+     * in the first receive, probe, wait, test or blocking collective that ends after they have arrived.
+     */
     @Override
     public void free() {
-        if (active && epilogue != null && Operations.isDone(this)) {
-            retire(true);
+        if (active && (epilogue != null || expected != null)) {
+            Thread owner = epilogue instanceof Staged staged
+                    ? staged.owner()
+                    : epilogue == null ? null : Thread.currentThread();
+            FreedReceives.add(
+                    new FreedReceives.Freed(this, Objects.requireNonNull(errors), owner, this::finish),
+                    epilogue != null);
         }
         active = false;
+        FreedReceives.deliver();
     }
 
     /** Tells whether it has been completed or freed. */

@@ -33,12 +33,17 @@ public final class Status extends Operation implements Freeable {
 
     /** Returns a copy of an operation's result. */
     static Status of(Operation done, int index) {
-        Status status = ofBytes(Operations.length(done));
-        status.source = Operations.source(done);
-        status.tag = Operations.tag(done);
-        status.index = index;
-        Operations.setCancelled(status, Operations.isCancelled(done));
-        return status;
+        return new Status().copy(done, index);
+    }
+
+    /** Takes on an operation's result. */
+    Status copy(Operation done, int place) {
+        setLength(Operations.length(done));
+        source = Operations.source(done);
+        tag = Operations.tag(done);
+        index = place;
+        Operations.setCancelled(this, Operations.isCancelled(done));
+        return this;
     }
 
     /** Shows the result of the operation that this status itself was. */

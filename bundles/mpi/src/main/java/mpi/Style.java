@@ -27,7 +27,11 @@ enum Style {
         return request;
     }
 
-    MPIException fail(Comm comm, RuntimeException failure) {
+    /** Returns the exception to throw. An {@link Error} may have struck while other ranks wait, so it fails this one. */
+    MPIException fail(Comm comm, Throwable thrown) {
+        if (!(thrown instanceof RuntimeException failure)) {
+            throw Comm.cutShort((Error) thrown);
+        }
         return this == THROW ? ErrorClass.translate(failure) : comm.raise(failure);
     }
 }

@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.comm.Attributes;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Buffers;
@@ -82,7 +83,7 @@ public final class Win implements Freeable {
             Map<String, String> hints = Info.entries(info);
             boolean noLocks =
                     Boolean.parseBoolean(hints.getOrDefault("no_locks", "").strip());
-            this.comm = parent.dup();
+            this.comm = parent.duplicate(Call.NEW_WIN);
             this.core = comm.core();
             this.errors = core.errors();
             this.bytes = part.bytes;
@@ -97,6 +98,8 @@ public final class Win implements Freeable {
             errors.setHandler(ErrorScope.Handler.FATAL);
         } catch (RuntimeException e) {
             throw parent.raise(e);
+        } catch (Error e) {
+            throw Comm.cutShort(e);
         }
     }
 
@@ -154,8 +157,11 @@ public final class Win implements Freeable {
         return window;
     }
 
-    /** Obeys the error handler, which ends with the window. */
-    private MPIException raise(RuntimeException failure) {
+    /** Obeys the error handler, which ends with the window. An {@link Error} may leave others waiting, so it fails the rank. */
+    private MPIException raise(Throwable thrown) {
+        if (!(thrown instanceof RuntimeException failure)) {
+            throw Comm.cutShort((Error) thrown);
+        }
         return core.hasEnded() ? MPI.raise(failure) : errors.raise(failure);
     }
 
@@ -209,7 +215,7 @@ public final class Win implements Freeable {
                             targetDisp,
                             targetCount,
                             Datatype.use(targetType));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -247,7 +253,7 @@ public final class Win implements Freeable {
                             targetCount,
                             Datatype.use(targetType),
                             null);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -290,7 +296,7 @@ public final class Win implements Freeable {
                             targetCount,
                             Op.use(op, targetType),
                             null);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -350,7 +356,7 @@ public final class Win implements Freeable {
                             targetCount,
                             Op.use(op, targetType),
                             null);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -390,7 +396,7 @@ public final class Win implements Freeable {
                             Datatype.use(targetType));
             errors.device().complete(request, null);
             return request;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -430,7 +436,7 @@ public final class Win implements Freeable {
                             Datatype.use(targetType),
                             request);
             return request;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -475,7 +481,7 @@ public final class Win implements Freeable {
                             Op.use(op, targetType),
                             request);
             return request;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -537,7 +543,7 @@ public final class Win implements Freeable {
                             Op.use(op, targetType),
                             request);
             return request;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -553,7 +559,7 @@ public final class Win implements Freeable {
             throws MPIException {
         try {
             window().fetchAndOp(origin, result, targetRank, targetDisp, Op.use(op, dataType));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -571,7 +577,7 @@ public final class Win implements Freeable {
             throws MPIException {
         try {
             window().compareAndSwap(origin, compare, result, Datatype.use(targetType), targetRank, targetDisp);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -580,7 +586,7 @@ public final class Win implements Freeable {
     public void fence(int assertion) throws MPIException {
         try {
             window().epochs().fence(has(assertion, MPI.MODE_NOSUCCEED));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -589,7 +595,7 @@ public final class Win implements Freeable {
     public void start(Group group, int assertion) throws MPIException {
         try {
             window().epochs().start(group.members());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -598,7 +604,7 @@ public final class Win implements Freeable {
     public void complete() throws MPIException {
         try {
             window().epochs().complete();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -607,7 +613,7 @@ public final class Win implements Freeable {
     public void post(Group group, int assertion) throws MPIException {
         try {
             window().epochs().post(group.members());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -616,7 +622,7 @@ public final class Win implements Freeable {
     public void waitFor() throws MPIException {
         try {
             window().epochs().endExposure(true);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -625,7 +631,7 @@ public final class Win implements Freeable {
     public boolean test() throws MPIException {
         try {
             return window().epochs().endExposure(false);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -638,7 +644,7 @@ public final class Win implements Freeable {
                         ErrorClass.LOCKTYPE, lockType + " is neither MPI.LOCK_EXCLUSIVE nor MPI.LOCK_SHARED");
             }
             window().epochs().lock(rank, lockType == MPI.LOCK_EXCLUSIVE, has(assertion, MPI.MODE_NOCHECK));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -647,7 +653,7 @@ public final class Win implements Freeable {
     public void unlock(int rank) throws MPIException {
         try {
             window().epochs().unlock(rank);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -656,7 +662,7 @@ public final class Win implements Freeable {
     public void lockAll(int assertion) throws MPIException {
         try {
             window().epochs().lockAll(has(assertion, MPI.MODE_NOCHECK));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -665,7 +671,7 @@ public final class Win implements Freeable {
     public void unlockAll() throws MPIException {
         try {
             window().epochs().unlockAll();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -674,7 +680,7 @@ public final class Win implements Freeable {
     public void flush(int rank) throws MPIException {
         try {
             window().epochs().flush(rank, true);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -683,7 +689,7 @@ public final class Win implements Freeable {
     public void flushAll() throws MPIException {
         try {
             window().epochs().flushAll(true);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -692,7 +698,7 @@ public final class Win implements Freeable {
     public void flushLocal(int rank) throws MPIException {
         try {
             window().epochs().flush(rank, false);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -701,7 +707,7 @@ public final class Win implements Freeable {
     public void flushLocalAll() throws MPIException {
         try {
             window().epochs().flushAll(false);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -710,7 +716,7 @@ public final class Win implements Freeable {
     public void sync() throws MPIException {
         try {
             window().epochs().sync();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -719,7 +725,7 @@ public final class Win implements Freeable {
     public void attach(Object base, long size) throws MPIException {
         try {
             window().attach(base, extent(base, size));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -728,7 +734,7 @@ public final class Win implements Freeable {
     public void detach(Object base) throws MPIException {
         try {
             window().detach(base);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -737,7 +743,7 @@ public final class Win implements Freeable {
     public long getAddress(Object base) throws MPIException {
         try {
             return window().placeOf(base);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -746,7 +752,7 @@ public final class Win implements Freeable {
     public ByteBuffer getBuffer() throws MPIException {
         try {
             return sharedQuery(own().rank());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -759,7 +765,7 @@ public final class Win implements Freeable {
                 throw new MPIException(ErrorClass.RMA_FLAVOR, "the window lies on the heap, so use its array");
             }
             return memory.asByteBuffer().order(ByteOrder.nativeOrder());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -768,7 +774,7 @@ public final class Win implements Freeable {
     public Group getGroup() throws MPIException {
         try {
             return new Group(own().local().members());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -777,7 +783,7 @@ public final class Win implements Freeable {
     public void setErrhandler(Errhandler errhandler) throws MPIException {
         try {
             own().errors().setHandler(errhandler.handler());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -786,7 +792,7 @@ public final class Win implements Freeable {
     public Errhandler getErrhandler() throws MPIException {
         try {
             return Errhandler.of(own().errors().handler());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -797,7 +803,7 @@ public final class Win implements Freeable {
             if (own().errors().handler() != ErrorScope.Handler.RETURN) {
                 throw new MPIException(errorCode, "the program called a window's error handler with code " + errorCode);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -807,7 +813,7 @@ public final class Win implements Freeable {
         try {
             own();
             attributes.set(keyval, value);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -820,7 +826,7 @@ public final class Win implements Freeable {
                 return number(keyval == MPI.WIN_BASE ? 0 : keyval == MPI.WIN_SIZE ? bytes : unit);
             }
             return attributes.get(keyval);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -830,7 +836,7 @@ public final class Win implements Freeable {
         try {
             own();
             attributes.delete(keyval);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -839,7 +845,7 @@ public final class Win implements Freeable {
     public Info getInfo() throws MPIException {
         try {
             return new Info(own().hints());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -850,7 +856,7 @@ public final class Win implements Freeable {
             Map<String, String> hints = new LinkedHashMap<>(own().hints());
             hints.putAll(Info.entries(info));
             own().setHints(hints);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -860,7 +866,7 @@ public final class Win implements Freeable {
         try {
             own();
             return name;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -870,7 +876,7 @@ public final class Win implements Freeable {
         try {
             own();
             this.name = Objects.requireNonNull(name, "name");
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
     }
@@ -904,12 +910,12 @@ public final class Win implements Freeable {
     public void free() throws MPIException {
         try {
             window().checkIdle();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         }
         try {
             window.close();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             throw raise(e);
         } finally {
             if (!core.hasEnded()) {

@@ -10,6 +10,7 @@ import mpi.MPIException;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.message.FreedReceives;
 import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -42,11 +43,12 @@ final class Blocking extends Steps {
     private int heldFrom;
     private long heldAt;
     private long heldBytes;
+    private int heldSignature;
 
-    Blocking(Channel numbering) {
-        this.numbering = numbering;
+    Blocking(Team team) {
+        this.numbering = team.channel;
         this.heldChannel = numbering;
-        this.rounds = new Rounds(numbering.device(), new Lanes(), null);
+        this.rounds = new Rounds(team, new Lanes(), null);
     }
 
     /** Returns false if the last call never ended, as when it refused its arguments. */
@@ -72,6 +74,21 @@ final class Blocking extends Steps {
         rounds.fail(new MPIException(ErrorClass.OTHER, reason));
     }
 
+    /** Fails this collective and the later ones, at every rank, because the ranks are in different calls. */
+    void failAll(MPIException mismatch) {
+        rounds.failAll(mismatch);
+    }
+
+    /** Returns the collective's number, once it has been counted. */
+    int sequence() {
+        return rounds.sequence();
+    }
+
+    @Override
+    void refuseOwn(int sentCode, int expectedCode) {
+        rounds.refuseOwn(signature, sentCode, expectedCode);
+    }
+
     boolean hasFailed() {
         return rounds.failure() != null;
     }
@@ -80,7 +97,7 @@ final class Blocking extends Steps {
     void send(Channel channel, int to, Data data, long at, long bytes) {
         number();
         startHeld(false);
-        rounds.send(channel, to, data, at, bytes);
+        rounds.send(channel, to, signature, data, at, bytes);
     }
 
     @Override
@@ -94,6 +111,7 @@ final class Blocking extends Steps {
         heldData = data;
         heldAt = at;
         heldBytes = bytes;
+        heldSignature = signature;
     }
 
     private boolean startHeld(boolean wait) {
@@ -102,7 +120,7 @@ final class Blocking extends Steps {
             return false;
         }
         heldData = null;
-        rounds.receive(heldChannel, heldFrom, data, heldAt, heldBytes, wait);
+        rounds.receive(heldChannel, heldFrom, heldSignature, data, heldAt, heldBytes, wait);
         return true;
     }
 
@@ -170,6 +188,7 @@ final class Blocking extends Steps {
         if (work != null) {
             work.run();
         }
+        FreedReceives.deliver();
         return null;
     }
 }

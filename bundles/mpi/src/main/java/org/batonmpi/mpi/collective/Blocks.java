@@ -12,9 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of data for each rank or neighbour. It is filled anew for each call. */
 final class Blocks {
+    /** In place of a type's code, says that a block is of the type that the steps already carry. */
+    private static final int CARRIED = -1;
+
     private Data[] data = new Data[0];
     private long[] at = new long[0];
     private long[] bytes = new long[0];
+    private int[] codes = new int[0];
     private int size;
 
     Data data(int index) {
@@ -27,6 +31,10 @@ final class Blocks {
 
     long bytes(int index) {
         return bytes[index];
+    }
+
+    int code(int index) {
+        return codes[index];
     }
 
     int size() {
@@ -44,7 +52,9 @@ final class Blocks {
             data = Arrays.copyOf(data, 2 * size + 2);
             at = Arrays.copyOf(at, data.length);
             bytes = Arrays.copyOf(bytes, data.length);
+            codes = Arrays.copyOf(codes, data.length);
         }
+        codes[size] = CARRIED;
         set(size++, piece, position, length);
     }
 
@@ -58,6 +68,7 @@ final class Blocks {
     void repeatLast(int blocks) {
         while (size < blocks) {
             add(data[size - 1], at[size - 1], bytes[size - 1]);
+            codes[size - 1] = codes[size - 2];
         }
     }
 
@@ -72,6 +83,7 @@ final class Blocks {
                 writes ? steps.result(piece) : piece,
                 Buffers.position(piece, offset, shift, given),
                 Buffers.length(piece, count, given));
+        codes[size - 1] = given.code();
     }
 
     /** Appends block {@code index} of a buffer, where each has {@code count} items unless the arrays say otherwise. */
@@ -118,14 +130,23 @@ final class Blocks {
     }
 
     void send(Steps steps, Channel channel, int to, int index) {
+        announce(steps, index);
         steps.send(channel, to, data[index], at[index], bytes[index]);
     }
 
     void receive(Steps steps, Channel channel, int from, int index) {
+        announce(steps, index);
         steps.receive(channel, from, data[index], at[index], bytes[index]);
     }
 
+    private void announce(Steps steps, int index) {
+        if (codes[index] != CARRIED) {
+            steps.carry(codes[index]);
+        }
+    }
+
     void copy(Steps steps, int index, Blocks to, int toIndex) {
+        steps.checkOwn(codes[index], bytes[index], to.codes[toIndex]);
         steps.copy(data[index], at[index], bytes[index], to.data[toIndex], to.at[toIndex], to.bytes[toIndex]);
     }
 }

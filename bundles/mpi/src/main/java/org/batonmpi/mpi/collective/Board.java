@@ -22,15 +22,17 @@ import org.jspecify.annotations.Nullable;
  * board:   0  verdict (8)
  *        384  two slots for each rank, for even and odd rounds
  *
- * slot:    0  round (high 32 bits) | length, or ABSENT (low 32 bits)
+ * slot:    0  round (high 32 bits) | entry (low 32 bits)
  *          8  the operand
  *        256  a bit for each rank that waits to be told of the round
+ *
+ * entry:      the collective's number (9 bits) | its signature (14 bits) | length, or ABSENT (9 bits)
  * </pre>
  *
  * <p>Two slots are enough, since nobody ends a round before all have begun it. A rank that has waited for a while sets
  * its bit and receives from the owner, who sends to the ranks whose bits it clears. So a long wait is one for a
- * message, which sleeps, makes progress and notices a death. If the lengths differ or a rank is absent, all see so and
- * do the collective by messages.
+ * message, which sleeps, makes progress and notices a death. If the lengths or the types differ, or a rank is absent,
+ * all see so and do the collective by messages.
  */
 final class Board {
     static final int MAX_RANKS = 16;
@@ -38,8 +40,13 @@ final class Board {
     private static final int SLOT_BYTES = 384;
     private static final int WAITERS = 256;
     private static final int MAX_OPERAND_BYTES = WAITERS - Long.BYTES;
-    private static final int ABSENT = -1;
-    private static final int MISSING = -2;
+    private static final int LENGTH_BITS = 9;
+    private static final int NUMBER_SHIFT = LENGTH_BITS + Device.SIGNATURE_BITS;
+    private static final int ABSENT = (1 << LENGTH_BITS) - 1;
+
+    /** Not an entry, since no call has a signature of zero. */
+    private static final int MISSING = 0;
+
     private static final long UNDECIDED = 0;
     private static final long IN_USE = 1;
     private static final long UNUSED = 2;
@@ -85,14 +92,16 @@ final class Board {
     boolean tryRound(Blocking steps, @Nullable Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
         steps.number();
         round++;
-        int length = post(steps, in, inAt, bytes);
+        int entry = post(steps, in, inAt, bytes);
+        int length = entry & ABSENT;
         boolean alike = length != ABSENT;
         // This costs nothing while the others' slots are on their way.
         Data scratch = alike && bytes != 0 ? prepareFold(steps, in, inAt, bytes) : Data.EMPTY;
         for (int rank = 0; length != ABSENT && rank < size; rank++) {
-            int theirs = rank == channel.rank() ? length : await(steps, rank);
-            outOfStep |= theirs == MISSING;
-            alike &= theirs == length || theirs == MISSING;
+            int theirs = rank == channel.rank() ? entry : await(steps, rank);
+            if (theirs != entry) {
+                alike &= !needsMessages(steps, entry, rank, theirs);
+            }
         }
         tellWaiters(steps);
         if (length != ABSENT && !outOfStep) {
@@ -102,6 +111,21 @@ final class Board {
             Folds.fold(steps, op, steps.operands, scratch, out, outAt, bytes);
         }
         return alike;
+    }
+
+    /** Judges an entry that differs from this rank's. Returns false if the collective has failed. */
+    private boolean needsMessages(Blocking steps, int entry, int rank, int theirs) {
+        int signature = theirs >>> LENGTH_BITS & ((1 << Device.SIGNATURE_BITS) - 1);
+        if (theirs == MISSING) {
+            outOfStep = true;
+        } else if (theirs >>> NUMBER_SHIFT != entry >>> NUMBER_SHIFT) {
+            steps.failAll(Mismatches.ofOrder(channel.rank(), steps.signature, rank, signature));
+        } else if (!Call.areSame(steps.signature, signature)) {
+            steps.failAll(Mismatches.ofCalls(channel.rank(), steps.signature, rank, signature));
+        } else {
+            return true;
+        }
+        return false;
     }
 
     /** Lists the round's operands, and returns scratch memory for them. */
@@ -131,7 +155,7 @@ final class Board {
         return (1 + 2 * rank + (inRound & 1)) * SLOT_BYTES;
     }
 
-    /** Returns the length that it has posted. */
+    /** Returns the entry that it has posted. */
     private int post(Blocking steps, Data in, long inAt, long bytes) {
         int slot = slotOf(channel.rank());
         boolean present = bytes <= MAX_OPERAND_BYTES
@@ -141,9 +165,10 @@ final class Board {
             steps.copy(in, inAt, memory, (long) slot + Long.BYTES, bytes);
         }
         int length = present && !steps.hasFailed() ? (int) bytes : ABSENT;
+        int entry = steps.sequence() << NUMBER_SHIFT | steps.signature << LENGTH_BITS | length;
         // Pairs with getAcquire in await: a visible round implies a complete operand.
-        WORD.setRelease(words, slot, (long) round << 32 | Integer.toUnsignedLong(length));
-        return length;
+        WORD.setRelease(words, slot, (long) round << 32 | Integer.toUnsignedLong(entry));
+        return entry;
     }
 
     /** Comes after posting, and before this rank sleeps or leaves. Its fence costs nothing by then. */
@@ -157,7 +182,7 @@ final class Board {
         }
     }
 
-    /** Returns the length that a rank has posted, or {@link #MISSING} with the collective failed. */
+    /** Returns the entry that a rank has posted, or {@link #MISSING} with the collective failed. */
     private int await(Blocking steps, int rank) {
         int slot = slotOf(rank);
         for (int turn = 0; ; turn++) {

@@ -20,7 +20,7 @@ public final class Collectives {
     private Collectives() {}
 
     public static @Nullable Runnable barrier(Team team, @Nullable Operation request) {
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(request == null ? Call.BARRIER : Call.I_BARRIER, request);
         Exchanges.barrier(steps, team);
         return steps.end();
     }
@@ -34,12 +34,13 @@ public final class Collectives {
             int root,
             @Nullable Operation request) {
         boolean isRoot = isRoot(team, root);
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(Call.BCAST, request);
         if (root == Constants.PROC_NULL) {
             return steps.end();
         }
         Blocks data = isRoot ? steps.sent : steps.received;
         data.open(steps, buffer, offset, 0, count, type);
+        steps.carry(data.code(0));
         // Nobody but the root knows the size of objects, so nobody can pass them on.
         boolean direct = type != null && type.isObject();
         if (direct || team.isInter()) {
@@ -73,7 +74,7 @@ public final class Collectives {
             @Nullable Operation request) {
         return Rooted.run(
                 team,
-                true,
+                Call.GATHER,
                 send,
                 sendOffset,
                 sendCount,
@@ -106,7 +107,7 @@ public final class Collectives {
         }
         return Rooted.run(
                 team,
-                true,
+                Call.GATHERV,
                 send,
                 sendOffset,
                 sendCount,
@@ -135,7 +136,7 @@ public final class Collectives {
             @Nullable Operation request) {
         return Rooted.run(
                 team,
-                false,
+                Call.SCATTER,
                 recv,
                 recvOffset,
                 recvCount,
@@ -168,7 +169,7 @@ public final class Collectives {
         }
         return Rooted.run(
                 team,
-                false,
+                Call.SCATTERV,
                 recv,
                 recvOffset,
                 recvCount,
@@ -209,13 +210,15 @@ public final class Collectives {
                     recvType,
                     request);
         }
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(Call.ALL_GATHER, request);
         Blocks whole = steps.received;
         whole.open(steps, recv, recvOffset, 0, TypeBuilder.scale(recvCount, team.local.size()), recvType);
         long each = recvCount * recvType.size();
+        steps.carry(recvType.code());
         if (send != IN_PLACE) {
             Blocks own = steps.sent;
             own.open(steps, send, sendOffset, 0, sendCount, sendType);
+            steps.checkOwn(own.code(0), own.bytes(0), recvType.code());
             steps.copy(
                     own.data(0), own.at(0), own.bytes(0), whole.data(0), whole.at(0) + team.local.rank() * each, each);
         }
@@ -265,7 +268,7 @@ public final class Collectives {
             @Nullable Type recvType,
             @Nullable Operation request) {
         boolean inPlace = isInPlace(team, send, true);
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(recvCounts == null ? Call.ALL_GATHER : Call.ALL_GATHERV, request);
         steps.received.openAll(
                 steps, recv, recvOffset, recvCount, recvCounts, recvDispls, recvType, team.channel.size());
         if (inPlace) {
@@ -290,7 +293,7 @@ public final class Collectives {
             long recvCount,
             @Nullable Type recvType,
             @Nullable Operation request) {
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(Call.ALL_TO_ALL, request);
         steps.sent.openAll(steps, send, sendOffset, sendCount, null, null, sendType, team.channel.size());
         steps.received.openAll(steps, recv, recvOffset, recvCount, null, null, recvType, team.channel.size());
         return exchange(steps, team);
@@ -311,7 +314,7 @@ public final class Collectives {
             @Nullable Operation request) {
         checkArrays(sendCounts, sendDispls, team.channel.size());
         checkArrays(recvCounts, recvDispls, team.channel.size());
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(Call.ALL_TO_ALLV, request);
         steps.sent.openAll(steps, send, sendOffset, 0, sendCounts, sendDispls, sendType, team.channel.size());
         steps.received.openAll(steps, recv, recvOffset, 0, recvCounts, recvDispls, recvType, team.channel.size());
         return exchange(steps, team);
@@ -335,7 +338,7 @@ public final class Collectives {
         if (sendTypes.length < size || recvTypes.length < size) {
             throw new MPIException(ErrorClass.ARG, "each of the " + size + " ranks needs a datatype");
         }
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(Call.ALL_TO_ALLW, request);
         for (int rank = 0; rank < size; rank++) {
             steps.sent.open(steps, send, 0, sendDispls[rank], sendCounts[rank], sendTypes[rank]);
             steps.received.open(steps, recv, 0, recvDispls[rank], recvCounts[rank], recvTypes[rank]);

@@ -130,7 +130,12 @@ final class Folds {
         Channel channel = team.local;
         int size = channel.size();
         if (isWorthSharing(op, bytes, size)) {
-            if (!DirectReduction.tryAllReduce(steps, team, op, in, inAt, out, outAt, bytes)) {
+            int ordinary = steps.signature;
+            steps.signature =
+                    Call.withCode(Call.DIRECT_ALL_REDUCE.signature(), op.type().code());
+            boolean done = DirectReduction.tryAllReduce(steps, team, op, in, inAt, out, outAt, bytes);
+            steps.signature = ordinary;
+            if (!done) {
                 share(steps, channel, -1, op, in, inAt, out, outAt, bytes);
             }
         } else if (size == 2 || (size > 2 && Integer.bitCount(size) == 1 && !team.isOnOneHost())) {

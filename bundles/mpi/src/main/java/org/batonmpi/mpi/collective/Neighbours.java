@@ -23,7 +23,7 @@ public final class Neighbours {
             @Nullable Operation request) {
         return withNeighbours(
                 team,
-                true,
+                Call.NEIGHBOR_ALL_GATHER,
                 send,
                 sendOffset,
                 sendCount,
@@ -54,7 +54,7 @@ public final class Neighbours {
         Collectives.checkArrays(recvCounts, recvDispls, team.sources.length);
         return withNeighbours(
                 team,
-                true,
+                Call.NEIGHBOR_ALL_GATHERV,
                 send,
                 sendOffset,
                 sendCount,
@@ -83,7 +83,7 @@ public final class Neighbours {
             @Nullable Operation request) {
         return withNeighbours(
                 team,
-                false,
+                Call.NEIGHBOR_ALL_TO_ALL,
                 send,
                 sendOffset,
                 sendCount,
@@ -116,7 +116,7 @@ public final class Neighbours {
         Collectives.checkArrays(recvCounts, recvDispls, team.sources.length);
         return withNeighbours(
                 team,
-                false,
+                Call.NEIGHBOR_ALL_TO_ALLV,
                 send,
                 sendOffset,
                 0,
@@ -134,7 +134,7 @@ public final class Neighbours {
 
     private static @Nullable Runnable withNeighbours(
             Team team,
-            boolean sameToAll,
+            Call call,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -151,7 +151,8 @@ public final class Neighbours {
         if (!team.hasNeighbours) {
             throw new MPIException(ErrorClass.TOPOLOGY, "the communicator has no topology");
         }
-        Steps steps = team.begin(request);
+        boolean sameToAll = call == Call.NEIGHBOR_ALL_GATHER || call == Call.NEIGHBOR_ALL_GATHERV;
+        Steps steps = team.begin(call, request);
         steps.sent.openAll(
                 steps,
                 send,

@@ -16,7 +16,7 @@ final class ObjectReductions {
     private ObjectReductions() {}
 
     /** The operands of one call. */
-    record Call(
+    record Operands(
             UserReduction op,
             @Nullable Object send,
             long sendOffset,
@@ -28,7 +28,7 @@ final class ObjectReductions {
      * Gives every rank, or only the root if that is not negative, the items {@code first} to {@code first + taken} of
      * the reduction over the ranks below {@code ranks}.
      */
-    static @Nullable Runnable run(Steps steps, Team team, Call call, int root, int ranks, long first, long taken) {
+    static @Nullable Runnable run(Steps steps, Team team, Operands call, int root, int ranks, long first, long taken) {
         if (team.isInter()) {
             throw new MPIException(ErrorClass.TYPE, "MPI.OBJECT cannot be reduced on an intercommunicator");
         }
@@ -58,7 +58,7 @@ final class ObjectReductions {
         return steps.end();
     }
 
-    private static void finish(Call call, Object[][] operands, long first, long taken) {
+    private static void finish(Operands call, Object[][] operands, long first, long taken) {
         for (int rank = 1; rank < operands.length; rank++) {
             call.op.combine(operands[rank - 1], operands[rank], (int) call.count);
         }

@@ -30,7 +30,7 @@ public final class Reductions {
             @Nullable Operation request) {
         boolean isRoot = Collectives.isRoot(team, root);
         Type type = typeOf(op);
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(Call.REDUCE, request);
         if (team.isInter() && root < 0) {
             if (isRoot) {
                 steps.received.open(steps, recv, recvOffset, 0, count, refuseObjects(type));
@@ -77,7 +77,7 @@ public final class Reductions {
         Type type = typeOf(op);
         Object input = Collectives.isInPlace(team, send, true) ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(request == null ? Call.ALL_REDUCE : Call.I_ALL_REDUCE, request);
         if (type.isObject()) {
             return ObjectReductions.run(
                     steps,
@@ -147,7 +147,7 @@ public final class Reductions {
         Object input = send == Collectives.IN_PLACE ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
         long taken = inclusive || rank > 0 ? count : 0;
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(inclusive ? Call.SCAN : Call.EX_SCAN, request);
         if (type.isObject()) {
             return ObjectReductions.run(
                     steps,
@@ -237,7 +237,7 @@ public final class Reductions {
         long taken = counts == null ? count : counts[rank];
         Object input = Collectives.isInPlace(team, send, true) ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(counts == null ? Call.REDUCE_SCATTER_BLOCK : Call.REDUCE_SCATTER, request);
         if (type.isObject()) {
             return ObjectReductions.run(
                     steps, team, call(op, input, inputOffset, recv, recvOffset, total), -1, local.size(), first, taken);
@@ -298,6 +298,7 @@ public final class Reductions {
         // The program's function could close a confined arena in the middle of the call.
         boolean blocking = steps instanceof Blocking && op.grain() > 0;
         Data data = Buffers.open(buffer, offset, 0, count, op.type(), writes, blocking);
+        steps.carry(op.type().code());
         return writes ? steps.result(data) : data;
     }
 
@@ -317,8 +318,8 @@ public final class Reductions {
         return type;
     }
 
-    private static ObjectReductions.Call call(
+    private static ObjectReductions.Operands call(
             Reduction op, @Nullable Object send, long sendOffset, @Nullable Object recv, long recvOffset, long count) {
-        return new ObjectReductions.Call((UserReduction) op, send, sendOffset, recv, recvOffset, count);
+        return new ObjectReductions.Operands((UserReduction) op, send, sendOffset, recv, recvOffset, count);
     }
 }

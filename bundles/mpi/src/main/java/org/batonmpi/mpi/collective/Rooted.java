@@ -11,7 +11,7 @@ final class Rooted {
 
     static @Nullable Runnable run(
             Team team,
-            boolean gathers,
+            Call call,
             @Nullable Object one,
             long oneOffset,
             long oneCount,
@@ -24,10 +24,11 @@ final class Rooted {
             @Nullable Type allType,
             int root,
             @Nullable Operation request) {
+        boolean gathers = call == Call.GATHER || call == Call.GATHERV;
         boolean isRoot = Collectives.isRoot(team, root);
         boolean hasOwn = root >= 0 && !Collectives.isInPlace(team, one, isRoot);
         Channel channel = team.channel;
-        Steps steps = team.begin(request);
+        Steps steps = team.begin(call, request);
         Blocks own = gathers ? steps.sent : steps.received;
         Blocks blocks = gathers ? steps.received : steps.sent;
         if (hasOwn) {

@@ -7,7 +7,9 @@ import java.util.Objects;
 import mpi.MPIException;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.TypeCodes;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.message.Receipts;
 import org.batonmpi.mpi.op.Combiner;
 import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;
@@ -24,10 +26,15 @@ import org.jspecify.annotations.Nullable;
  * <p>A failure does not stop it, since other ranks would wait for ever. It goes on receiving, and in place of each
  * message sends a notice of the failure, under the collective's second tag, and then an empty message. A rank that gets
  * an empty message looks for a notice, and fails in its turn.
+ *
+ * <p>Every message is signed with its {@link Call} and the type of its data, and its receiver compares both with its own.
  */
 final class Rounds {
     private static final int NOTICE_BYTES = 512;
 
+    private static final int SEND = -1;
+
+    private final Team team;
     private final Device device;
     private final @Nullable Schedule listener;
     private final Lanes lanes;
@@ -38,34 +45,56 @@ final class Rounds {
     private boolean combining;
     private @Nullable DeviceException failure;
 
-    private static final class Transfer extends Operation {
-        final @Nullable Schedule listener;
+    private final class Transfer extends Operation {
+        /** The signature that a receive expects, or {@link #SEND}. */
+        int signature;
 
         /** Where an empty message would be a surprise: the channel of the receive. Otherwise null. */
         @Nullable
         Channel expecting;
 
-        Transfer(@Nullable Schedule listener) {
-            super(listener != null);
-            this.listener = listener;
+        Transfer(boolean continued) {
+            super(continued);
+        }
+
+        boolean isSignedOtherwise() {
+            return signature != SEND && signature != Operations.signature(this) && Receipts.hasMessage(this);
+        }
+
+        /** Comes as soon as it is done, since the round's other transfers may never be if the calls differ. */
+        void checkCall() {
+            if (isSignedOtherwise() && !Call.areSame(signature, Operations.signature(this))) {
+                Mismatches.spread(team, mismatchOfCalls());
+            }
+        }
+
+        MPIException mismatchOfCalls() {
+            return Mismatches.ofCalls(
+                    team.local.rank(), signature, Operations.source(this), Operations.signature(this));
         }
 
         @Override
         protected void onDone() {
+            checkCall();
             Objects.requireNonNull(listener).onTransferDone();
         }
     }
 
     /** Makes one that tells the listener of each transfer, or with none leaves the waiting to {@link #awaitAll}. */
-    Rounds(Device device, Lanes lanes, @Nullable Schedule listener) {
+    Rounds(Team team, Lanes lanes, @Nullable Schedule listener) {
         this.lanes = lanes;
         this.combiner = new Combiner(lanes);
-        this.device = device;
+        this.team = team;
+        this.device = team.channel.device();
         this.listener = listener;
     }
 
     void number(int sequence) {
         tag = (sequence << 1) & Integer.MAX_VALUE;
+    }
+
+    int sequence() {
+        return tag >> 1;
     }
 
     /** Returns the failure, and forgets it. */
@@ -89,35 +118,51 @@ final class Rounds {
         }
     }
 
-    void send(Channel channel, int to, Data data, long at, long bytes) {
+    void failAll(MPIException mismatch) {
+        fail(mismatch);
+        Mismatches.spread(team, mismatch);
+    }
+
+    void refuseOwn(int signature, int sentCode, int expectedCode) {
+        fail(Mismatches.ofTypes(signature, team.local.rank(), sentCode, team.local.rank(), expectedCode));
+    }
+
+    void send(Channel channel, int to, int signature, Data data, long at, long bytes) {
         DeviceException reason = failure;
         if (reason == null || bytes == 0) {
-            start(channel, to, tag, data, at, bytes);
+            start(channel, to, tag, signature, data, at, bytes);
             return;
         }
         MPIException error = ErrorClass.translate(reason);
         byte[] notice = (" " + error.getMessage()).getBytes(StandardCharsets.UTF_8);
         notice[0] = (byte) error.getErrorClass();
-        start(channel, to, tag + 1, Data.of(MemorySegment.ofArray(notice)), 0, Math.min(notice.length, NOTICE_BYTES));
-        start(channel, to, tag, Data.EMPTY, 0, 0);
+        start(
+                channel,
+                to,
+                tag + 1,
+                signature,
+                Data.of(MemorySegment.ofArray(notice)),
+                0,
+                Math.min(notice.length, NOTICE_BYTES));
+        start(channel, to, tag, signature, Data.EMPTY, 0, 0);
     }
 
-    private void start(Channel channel, int to, int sendTag, Data data, long at, long bytes) {
+    private void start(Channel channel, int to, int sendTag, int signature, Data data, long at, long bytes) {
         device.startSend(
-                next(null),
+                next(SEND, null),
                 channel.peer(to),
                 channel.sendContext(to),
                 channel.rank(),
                 sendTag,
-                Device.NO_SIGNATURE,
+                signature,
                 data,
                 at,
                 bytes,
                 false);
     }
 
-    void receive(Channel channel, int from, Data data, long at, long bytes, boolean wait) {
-        Transfer transfer = next(bytes > 0 ? channel : null);
+    void receive(Channel channel, int from, int signature, Data data, long at, long bytes, boolean wait) {
+        Transfer transfer = next(signature, bytes > 0 ? channel : null);
         if (wait) {
             device.receive(transfer, channel.peer(from), channel.receiveContext(), from, tag, data, at, bytes);
         } else {
@@ -159,7 +204,7 @@ final class Rounds {
         }
     }
 
-    private Transfer next(@Nullable Channel expecting) {
+    private Transfer next(int signature, @Nullable Channel expecting) {
         if (started == transfers.length) {
             grow();
         }
@@ -167,6 +212,7 @@ final class Rounds {
             listener.onTransferStarting();
         }
         Transfer transfer = transfers[started++];
+        transfer.signature = signature;
         if (transfer.expecting != expecting) {
             transfer.expecting = expecting;
         }
@@ -176,7 +222,7 @@ final class Rounds {
     private void grow() {
         transfers = Arrays.copyOf(transfers, 2 * started + 2);
         for (int i = started; i < transfers.length; i++) {
-            transfers[i] = new Transfer(listener);
+            transfers[i] = new Transfer(listener != null);
         }
     }
 
@@ -186,6 +232,7 @@ final class Rounds {
             if (!Operations.isDone(transfers[i]) || (!flushed && i == 0)) {
                 device.await(transfers[i]);
             }
+            transfers[i].checkCall();
         }
     }
 
@@ -193,6 +240,9 @@ final class Rounds {
     void settle() {
         for (int i = 0; i < started; i++) {
             Transfer transfer = transfers[i];
+            if (transfer.isSignedOtherwise()) {
+                compare(transfer);
+            }
             DeviceException reason = Operations.failure(transfer);
             if (reason != null) {
                 fail(reason);
@@ -204,6 +254,18 @@ final class Rounds {
         if (combining) {
             combining = false;
             combiner.clear();
+        }
+    }
+
+    private void compare(Transfer receive) {
+        int theirs = Operations.signature(receive);
+        int sent = Call.codeOf(theirs);
+        int expected = Call.codeOf(receive.signature);
+        if (!Call.areSame(receive.signature, theirs)) {
+            // It is the cause of whatever else has gone wrong.
+            failure = ErrorClass.wrap(receive.mismatchOfCalls());
+        } else if (Operations.length(receive) > 0 && !TypeCodes.match(sent, expected)) {
+            fail(Mismatches.ofTypes(theirs, Operations.source(receive), sent, team.local.rank(), expected));
         }
     }
 

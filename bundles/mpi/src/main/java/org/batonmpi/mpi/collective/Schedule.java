@@ -39,26 +39,34 @@ final class Schedule extends Steps {
         this.device = team.channel.device();
         this.request = request;
         this.lanes = spare != null ? spare : new Lanes();
-        this.rounds = new Rounds(device, lanes, this);
+        this.rounds = new Rounds(team, lanes, this);
     }
 
     @Override
     void send(Channel channel, int to, Data data, long at, long bytes) {
-        steps.add(() -> rounds.send(channel, to, data, at, bytes));
+        int signed = signature;
+        steps.add(() -> rounds.send(channel, to, signed, data, at, bytes));
     }
 
     @Override
     void receive(Channel channel, int from, Data data, long at, long bytes) {
-        steps.add(() -> rounds.receive(channel, from, data, at, bytes, false));
+        int expected = signature;
+        steps.add(() -> rounds.receive(channel, from, expected, data, at, bytes, false));
     }
 
     @Override
     void receiveCombining(
             Channel channel, int from, Reduction op, Data own, long ownAt, Data out, long outAt, long bytes) {
+        int expected = signature;
         steps.add(() -> {
             Data combiner = rounds.combiner(op, from < channel.rank(), own, ownAt, out, outAt);
-            rounds.receive(channel, from, combiner, 0, bytes, false);
+            rounds.receive(channel, from, expected, combiner, 0, bytes, false);
         });
+    }
+
+    @Override
+    void refuseOwn(int sentCode, int expectedCode) {
+        steps.add(() -> rounds.refuseOwn(signature, sentCode, expectedCode));
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.TypeCodes;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ abstract sealed class Steps permits Blocking, Schedule {
     final Blocks sent = new Blocks();
     final Blocks received = new Blocks();
     final Blocks operands = new Blocks();
+    /** What the next sends say of their call and their data, and what the next receives expect: see {@link Call}. */
+    int signature;
+
     private @Nullable List<Runnable> finishers;
 
     abstract void send(Channel channel, int to, Data data, long at, long bytes);
@@ -32,6 +36,9 @@ abstract sealed class Steps permits Blocking, Schedule {
 
     /** Copies as a message would, into a place that has room for {@code capacity} bytes. */
     abstract void copy(Data from, long at, long bytes, Data to, long toAt, long capacity);
+
+    /** Fails the collective, because this rank sends itself one type and receives another. */
+    abstract void refuseOwn(int sentCode, int expectedCode);
 
     abstract void combine(
             Reduction op, Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes);
@@ -52,6 +59,18 @@ abstract sealed class Steps permits Blocking, Schedule {
     final void copy(Data from, long at, Data to, long toAt, long bytes) {
         if (from != to || at != toAt) {
             copy(from, at, bytes, to, toAt, bytes);
+        }
+    }
+
+    /** Says that the next sends and receives are of data with this {@linkplain TypeCodes code}. */
+    final void carry(int code) {
+        signature = Call.withCode(signature, code);
+    }
+
+    /** Checks the types of the data that this rank sends itself. */
+    final void checkOwn(int sentCode, long bytes, int expectedCode) {
+        if (!TypeCodes.match(sentCode, expectedCode) && bytes > 0) {
+            refuseOwn(sentCode, expectedCode);
         }
     }
 

@@ -99,13 +99,17 @@ public final class Team {
     }
 
     /** Starts a collective: a blocking one if there is no request. It counts only once it has accepted its arguments. */
-    Steps begin(@Nullable Operation request) {
-        if (request != null) {
-            return new Schedule(this, request);
-        }
+    Steps begin(Call call, @Nullable Operation request) {
+        Steps steps = request != null ? new Schedule(this, request) : beginBlocking();
+        Call whole = communicator.currentCall();
+        steps.signature = (whole != null ? whole : call).signature();
+        return steps;
+    }
+
+    private Blocking beginBlocking() {
         Blocking steps = idle;
         if (steps == null || !steps.tryBegin()) {
-            steps = new Blocking(channel);
+            steps = new Blocking(this);
             steps.tryBegin();
             idle = steps;
         }

@@ -1,6 +1,8 @@
 package org.batonmpi.mpi.comm;
 
 import java.util.Map;
+import java.util.function.Supplier;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.Messenger;
@@ -27,6 +29,7 @@ public final class Communicator {
     private volatile @Nullable Topology topology;
     private volatile String name = "";
     private volatile Map<String, String> hints = Map.of();
+    private @Nullable Call currentCall;
     private boolean ended;
 
     /** Makes an intracommunicator if both sides are one object, and otherwise an intercommunicator. */
@@ -121,6 +124,32 @@ public final class Communicator {
 
     public Team team() {
         return team;
+    }
+
+    /**
+     * Runs a call that is made of collectives, whose messages then bear its name. The outermost such call counts. An
+     * {@link Error} may strike while other ranks wait for the next step, so it fails this rank.
+     */
+    public <T extends @Nullable Object> T within(Call call, Supplier<T> steps) {
+        if (currentCall != null) {
+            return steps.get();
+        }
+        currentCall = call;
+        localView.currentCall = call;
+        try {
+            return steps.get();
+        } catch (Error e) {
+            device().fail(e);
+            throw e;
+        } finally {
+            currentCall = null;
+            localView.currentCall = null;
+        }
+    }
+
+    /** Returns the call that {@link #within} is running, or null. */
+    public @Nullable Call currentCall() {
+        return currentCall;
     }
 
     public @Nullable Topology topology() {

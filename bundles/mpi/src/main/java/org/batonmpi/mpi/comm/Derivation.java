@@ -7,8 +7,11 @@ import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import mpi.MPIException;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.topology.Graph;
+import org.batonmpi.mpi.topology.Grid;
 import org.batonmpi.mpi.topology.Topology;
 import org.batonmpi.spi.device.Peer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,14 @@ public final class Derivation {
             throw new MPIException(
                     ErrorClass.ARG, "the colour is " + colour + ", but must be from 0 up, or MPI.UNDEFINED");
         }
+        return split(Call.SPLIT, colour, key);
+    }
+
+    private @Nullable Communicator split(Call call, int colour, int key) {
+        return parent.<@Nullable Communicator>within(call, () -> divide(colour, key));
+    }
+
+    private @Nullable Communicator divide(int colour, int key) {
         if (colour == Constants.UNDEFINED) {
             Exchange.allGather(parent, colour, key, 0);
             return null;
@@ -55,15 +66,24 @@ public final class Derivation {
 
     /** Returns the communicator of the ranks with this colour, in their old order, and gives it a topology. */
     public @Nullable Communicator arrange(int colour, Topology topology) {
-        Communicator made = split(colour, 0);
-        if (made != null) {
-            made.setTopology(topology);
-        }
-        return made;
+        Call call = topology instanceof Grid
+                ? Call.CREATE_CART
+                : topology instanceof Graph ? Call.CREATE_GRAPH : Call.CREATE_DIST_GRAPH_ADJACENT;
+        return parent.<@Nullable Communicator>within(call, () -> {
+            Communicator made = divide(colour, 0);
+            if (made != null) {
+                made.setTopology(topology);
+            }
+            return made;
+        });
     }
 
     /** Returns the communicator of the ranks on this host. */
     public @Nullable Communicator splitByHost(boolean takesPart, int key) {
+        return parent.<@Nullable Communicator>within(Call.SPLIT_TYPE, () -> divideByHost(takesPart, key));
+    }
+
+    private @Nullable Communicator divideByHost(boolean takesPart, int key) {
         // A UUID of the name stands for it at a fixed width.
         UUID host;
         try {
@@ -80,14 +100,14 @@ public final class Derivation {
         while (!Arrays.equals(all, 4 * first, 4 * first + 4, own, 0, 4)) {
             first++;
         }
-        return split(takesPart ? first : Constants.UNDEFINED, key);
+        return divide(takesPart ? first : Constants.UNDEFINED, key);
     }
 
     /** Returns the communicator of a group, or null outside it. Ranks may pass different, disjoint groups. */
     public @Nullable Communicator create(Members group) {
         int[] ranks = Groups.ranksIn(parent.local().members(), group);
         int rank = group.rankOf(self());
-        return split(rank < 0 ? Constants.UNDEFINED : ranks[0], rank);
+        return split(Call.CREATE, rank < 0 ? Constants.UNDEFINED : ranks[0], rank);
     }
 
     /** Returns the communicator of a group, which only its members call for. */
@@ -97,7 +117,7 @@ public final class Derivation {
         if (group.rankOf(self()) < 0) {
             return null;
         }
-        Mail mail = new Mail(parent.subgroups(), tag);
+        Mail mail = new Mail(parent.subgroups(), tag, Call.CREATE_GROUP);
         return withContext(context -> {
             ByteBuffer contexts = ByteBuffer.allocate(4 * ranks.length).putInt(context);
             if (parent.rank() == ranks[0]) {
@@ -118,31 +138,35 @@ public final class Derivation {
 
     /** Returns an intracommunicator of both groups of an intercommunicator. */
     public Communicator merge(boolean high) {
-        return withContext(context -> {
-            int[] ours = Exchange.allGather(parent.localView(), high ? 1 : 0, context);
-            int[] theirs = Exchange.allGather(parent, high ? 1 : 0, context);
-            Members local = parent.local().members();
-            Members remote = parent.remote().members();
-            boolean oursFirst = ours[0] != theirs[0]
-                    ? ours[0] == 0
-                    : local.get(0).id().compareTo(remote.get(0).id()) < 0;
-            int[] first = oursFirst ? ours : theirs;
-            int[] second = oursFirst ? theirs : ours;
-            int[] contexts = new int[local.size() + remote.size()];
-            for (int i = 0; i < contexts.length; i++) {
-                contexts[i] = 2 * i < first.length ? first[2 * i + 1] : second[2 * i + 1 - first.length];
-            }
-            return add(oursFirst ? Groups.union(local, remote) : Groups.union(remote, local), contexts);
-        });
+        return parent.within(
+                Call.MERGE,
+                () -> withContext(context -> {
+                    int[] ours = Exchange.allGather(parent.localView(), high ? 1 : 0, context);
+                    int[] theirs = Exchange.allGather(parent, high ? 1 : 0, context);
+                    Members local = parent.local().members();
+                    Members remote = parent.remote().members();
+                    boolean oursFirst = ours[0] != theirs[0]
+                            ? ours[0] == 0
+                            : local.get(0).id().compareTo(remote.get(0).id()) < 0;
+                    int[] first = oursFirst ? ours : theirs;
+                    int[] second = oursFirst ? theirs : ours;
+                    int[] contexts = new int[local.size() + remote.size()];
+                    for (int i = 0; i < contexts.length; i++) {
+                        contexts[i] = 2 * i < first.length ? first[2 * i + 1] : second[2 * i + 1 - first.length];
+                    }
+                    return add(oursFirst ? Groups.union(local, remote) : Groups.union(remote, local), contexts);
+                }));
     }
 
     /** Returns an intercommunicator to another group, whose leader this group's leader talks to. */
-    public Communicator bridge(int leader, int errorClass, Bridge.Opener opener) {
+    public Communicator bridge(Call call, int leader, int errorClass, Bridge.Opener opener) {
         if (leader < 0 || leader >= parent.size()) {
             throw new MPIException(
                     ErrorClass.ROOT, "the root is " + leader + ", but the ranks are 0 to " + (parent.size() - 1));
         }
-        return withContext(context -> new Bridge(registry, parent, leader, errorClass).build(context, opener));
+        return parent.within(
+                call,
+                () -> withContext(context -> new Bridge(registry, parent, leader, errorClass).build(context, opener)));
     }
 
     private Communicator withContext(IntFunction<Communicator> maker) {
@@ -151,6 +175,9 @@ public final class Derivation {
             return maker.apply(context);
         } catch (RuntimeException e) {
             registry.release(context);
+            throw e;
+        } catch (Error e) {
+            parent.device().fail(e);
             throw e;
         }
     }

@@ -1,9 +1,10 @@
 package org.batonmpi.mpi.comm;
 
 import java.lang.foreign.MemorySegment;
+import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.Mismatches;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 
@@ -11,8 +12,10 @@ import org.batonmpi.spi.device.Operations;
 public final class Mail {
     private final Channel channel;
     private final int tag;
+    private final int signature;
 
-    Mail(Channel channel, int tag) {
+    Mail(Channel channel, int tag, Call call) {
+        this.signature = call.signature();
         this.channel = channel;
         this.tag = tag;
     }
@@ -21,7 +24,7 @@ public final class Mail {
     public static Bridge.Talk between(Communicator shared, int rank, int tag) {
         Checks.rank("the remote leader", rank, shared.remote().size());
         Checks.tag(tag);
-        Mail mail = new Mail(shared.subgroups(), tag);
+        Mail mail = new Mail(shared.subgroups(), tag, Call.CREATE_INTERCOMM);
         return frame -> mail.swap(rank, frame);
     }
 
@@ -45,6 +48,7 @@ public final class Mail {
         Operation received = new Operation();
         channel.device().startClaimed(received, probe, Data.of(MemorySegment.ofArray(frame)), 0, frame.length);
         finish(received);
+        Mismatches.checkCall(channel.rank(), signature, received);
         return frame;
     }
 
@@ -58,7 +62,7 @@ public final class Mail {
                         channel.sendContext(rank),
                         channel.rank(),
                         tag,
-                        Device.NO_SIGNATURE,
+                        signature,
                         data,
                         0,
                         frame.length,

@@ -4,8 +4,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.Mismatches;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -26,7 +27,7 @@ public final class Recovery {
     /** Returns the bitwise AND of the survivors' flags, the same at all of them. */
     public static int agree(Communicator communicator, int flag) {
         int result = -1;
-        for (long value : decide(communicator.recovery(), flag)) {
+        for (long value : decide(communicator.recovery(), Call.AGREE.signature(), flag)) {
             result &= value == ABSENT ? -1 : (int) value;
         }
         return result;
@@ -34,7 +35,7 @@ public final class Recovery {
 
     /** Returns a new communicator of the survivors, in their old order. */
     public static Communicator shrink(Registry registry, Communicator communicator) {
-        long[] contexts = decide(communicator.recovery(), registry.reserve());
+        long[] contexts = decide(communicator.recovery(), Call.SHRINK.signature(), registry.reserve());
         int[] ranks = IntStream.range(0, contexts.length)
                 .filter(rank -> contexts[rank] != ABSENT)
                 .toArray();
@@ -51,27 +52,28 @@ public final class Recovery {
         return Members.of(peers);
     }
 
-    private static long[] decide(Channel channel, int value) {
+    private static long[] decide(Channel channel, int signature, int value) {
         int valueTag = (channel.nextSequence() * 2) & Integer.MAX_VALUE;
         int tableTag = valueTag + 1;
         long[] table = new long[channel.size()];
-        sendToOthers(channel, valueTag, new long[] {value});
+        sendToOthers(channel, signature, valueTag, new long[] {value});
         for (int rank = 0; rank < table.length; rank++) {
             long[] theirs = {value};
-            table[rank] = rank == channel.rank() || receive(channel, rank, valueTag, theirs) ? theirs[0] : ABSENT;
+            table[rank] =
+                    rank == channel.rank() || receive(channel, signature, rank, valueTag, theirs) ? theirs[0] : ABSENT;
         }
         for (int turn = 0; turn < table.length; turn++) {
             long[] theirs = new long[table.length];
             if (turn == channel.rank()) {
-                sendToOthers(channel, tableTag, table);
-            } else if (receive(channel, turn, tableTag, theirs)) {
+                sendToOthers(channel, signature, tableTag, table);
+            } else if (receive(channel, signature, turn, tableTag, theirs)) {
                 table = theirs;
             }
         }
         return table;
     }
 
-    private static void sendToOthers(Channel channel, int tag, long[] values) {
+    private static void sendToOthers(Channel channel, int signature, int tag, long[] values) {
         Data data = Data.of(MemorySegment.ofArray(values));
         for (int rank = 0; rank < channel.size(); rank++) {
             try {
@@ -82,7 +84,7 @@ public final class Recovery {
                                     channel.sendContext(rank),
                                     channel.rank(),
                                     tag,
-                                    Device.NO_SIGNATURE,
+                                    signature,
                                     data,
                                     0,
                                     8L * values.length);
@@ -94,7 +96,7 @@ public final class Recovery {
     }
 
     /** Returns false if the sender is dead. */
-    private static boolean receive(Channel channel, int rank, int tag, long[] values) {
+    private static boolean receive(Channel channel, int signature, int rank, int tag, long[] values) {
         Operation operation = new Operation();
         Data data = Data.of(MemorySegment.ofArray(values));
         channel.device()
@@ -110,6 +112,8 @@ public final class Recovery {
         DeviceException failure = Operations.failure(operation);
         if (failure != null) {
             tolerateDeath(failure);
+        } else {
+            Mismatches.checkCall(channel.rank(), signature, operation);
         }
         return failure == null;
     }

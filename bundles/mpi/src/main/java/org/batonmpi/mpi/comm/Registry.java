@@ -2,11 +2,9 @@ package org.batonmpi.mpi.comm;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -23,7 +21,9 @@ public final class Registry {
     private final Contexts contexts;
     private final Revocations revocations;
     private final Map<Integer, Communicator> live = new HashMap<>();
-    private final Set<Integer> revokedEarly = new HashSet<>();
+    /** The notices for communicators that are still being made. */
+    private final Map<Integer, String> revokedEarly = new HashMap<>();
+
     private final List<Peer> dead = new ArrayList<>();
     private final Communicator world;
     private final Communicator self;
@@ -77,18 +77,18 @@ public final class Registry {
         for (Peer peer : foreigners(made)) {
             device.control().hold(peer);
         }
-        boolean revoked;
+        String notice;
         List<Peer> deadAlready;
         synchronized (this) {
             live.put(made.context(), made);
-            revoked = revokedEarly.remove(made.context());
+            notice = revokedEarly.remove(made.context());
             deadAlready = new ArrayList<>(dead);
         }
         for (Peer peer : deadAlready) {
             mourn(made, peer);
         }
-        if (revoked) {
-            revoke(made);
+        if (notice != null) {
+            revocations.obey(made, notice, true);
         }
         return made;
     }
@@ -111,14 +111,30 @@ public final class Registry {
 
     /** Shuts a communicator here, and tells its other members. */
     public void revoke(Communicator communicator) {
-        revocations.revoke(communicator, true);
+        try {
+            revocations.revoke(communicator, true);
+        } catch (Error e) {
+            // Some members may not have been told, and a second call would tell nobody.
+            device.fail(e);
+            throw e;
+        }
+    }
+
+    /** Fails a communicator's collectives, pending and later, at every member, because the members' calls differ. */
+    public void failCollectives(Communicator communicator, String reason) {
+        Communicator whole;
+        synchronized (this) {
+            // It may be an intercommunicator's view of its local group.
+            whole = live.getOrDefault(communicator.context(), communicator);
+        }
+        revocations.failCollectives(whole, reason);
     }
 
     /** Returns the communicator that a revocation names, or remembers it for one that is still being made. */
-    synchronized @Nullable Communicator findRevoked(int context) {
+    synchronized @Nullable Communicator findRevoked(int context, String notice) {
         Communicator found = live.get(context);
         if (found == null && contexts.isTaken(context)) {
-            revokedEarly.add(context);
+            revokedEarly.merge(context, notice, (first, second) -> first.isEmpty() ? first : second);
         }
         return found;
     }

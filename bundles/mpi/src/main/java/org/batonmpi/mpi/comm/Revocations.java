@@ -1,5 +1,9 @@
 package org.batonmpi.mpi.comm;
 
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import mpi.MPIException;
+import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
@@ -10,8 +14,14 @@ import org.batonmpi.spi.device.Operations;
  * Spreads the news that a communicator is revoked. A notice is an empty message whose tag is the receiver's own context
  * for that communicator. The revoker tells everyone. In case it dies halfway, whoever hears tells the next living
  * member, so the news goes round the ring of survivors.
+ *
+ * <p>A notice with a text revokes only the collectives, because the members have called different ones, as the text says.
  */
 final class Revocations extends Operation {
+    private static final int TEXT_BYTES = 512;
+
+    private final byte[] text = new byte[TEXT_BYTES];
+    private final Data inbox = Data.of(MemorySegment.ofArray(text));
     private final Device device;
     private final Registry registry;
 
@@ -22,7 +32,7 @@ final class Revocations extends Operation {
     }
 
     void listen() {
-        device.startReceive(this, null, Contexts.NOTICES, Device.ANY, Device.ANY, Data.EMPTY, 0, 0);
+        device.startReceive(this, null, Contexts.NOTICES, Device.ANY, Device.ANY, inbox, 0, TEXT_BYTES);
     }
 
     @Override
@@ -31,11 +41,48 @@ final class Revocations extends Operation {
         if (failure != null && failure.kind() == DeviceException.Kind.CLOSED) {
             return;
         }
-        Communicator revoked = failure == null ? registry.findRevoked(Operations.tag(this)) : null;
-        if (revoked != null) {
-            revoke(revoked, false);
+        if (failure == null) {
+            String notice = new String(text, 0, (int) Operations.length(this), StandardCharsets.UTF_8);
+            Communicator revoked = registry.findRevoked(Operations.tag(this), notice);
+            if (revoked != null) {
+                obey(revoked, notice, false);
+            }
         }
         listen();
+    }
+
+    void obey(Communicator communicator, String notice, boolean tellAll) {
+        if (notice.isEmpty()) {
+            revoke(communicator, tellAll);
+        } else {
+            shutCollectives(communicator, notice);
+        }
+    }
+
+    void failCollectives(Communicator communicator, String reason) {
+        if (communicator.collective().failure() != null) {
+            return;
+        }
+        byte[] notice = reason.getBytes(StandardCharsets.UTF_8);
+        // The others hear the reason before their sends to this process are refused.
+        sendToAll(communicator.local(), notice);
+        if (communicator.isInter()) {
+            sendToAll(communicator.remote(), notice);
+        }
+        shutCollectives(communicator, reason);
+    }
+
+    private synchronized void shutCollectives(Communicator communicator, String reason) {
+        if (communicator.collective().failure() == null) {
+            communicator.shutCollectives(ErrorClass.wrap(new MPIException(ErrorClass.NOT_SAME, reason)));
+        }
+    }
+
+    private void sendToAll(Side side, byte[] notice) {
+        Data data = Data.of(MemorySegment.ofArray(notice));
+        for (int rank = 0; rank < side.size(); rank++) {
+            send(new Operation(), side, rank, data, Math.min(notice.length, TEXT_BYTES));
+        }
     }
 
     void revoke(Communicator communicator, boolean tellAll) {
@@ -64,19 +111,23 @@ final class Revocations extends Operation {
         for (int i = 0; i < (all ? count : Math.min(count, 1)); i++) {
             int rank = (first + i) % side.size();
             Operation notice = all ? new Operation() : new Relay(side, rank, count - 1);
-            // Synchronous, so that it fails if the receiver is dead and this process does not know yet.
-            device.startSend(
-                    notice,
-                    side.members().get(rank),
-                    Contexts.NOTICES,
-                    0,
-                    side.context(rank),
-                    Device.NO_SIGNATURE,
-                    Data.EMPTY,
-                    0,
-                    0,
-                    true);
+            send(notice, side, rank, Data.EMPTY, 0);
         }
+    }
+
+    private void send(Operation notice, Side side, int rank, Data data, int bytes) {
+        // Synchronous, so that it fails if the receiver is dead and this process does not know yet.
+        device.startSend(
+                notice,
+                side.members().get(rank),
+                Contexts.NOTICES,
+                0,
+                side.context(rank),
+                Device.NO_SIGNATURE,
+                data,
+                0,
+                bytes,
+                true);
     }
 
     /** A notice that moves on to the next member if its receiver turns out to be dead. */

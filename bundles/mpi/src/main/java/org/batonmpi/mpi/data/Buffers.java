@@ -20,25 +20,12 @@ public final class Buffers {
 
     /** Returns the data to send. A {@link Staged} one is a snapshot. */
     public static Data source(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(asRawIfMeant(buffer, offset, count, type), offset, 0, count, type, false, blocking);
+        return open(buffer, offset, 0, count, type, false, blocking);
     }
 
     /** Returns the data to receive into. A {@link Staged} one must be finished. */
     public static Data sink(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(asRawIfMeant(buffer, offset, count, type), offset, 0, count, type, true, blocking);
-    }
-
-    /**
-     * Open MPI programs use an {@code int[]} as room for any basic type. One that has exactly an element for each float,
-     * long or double is more likely a mistake, and is left to be refused.
-     */
-    private static @Nullable Object asRawIfMeant(@Nullable Object buffer, long offset, long count, Type type) {
-        if (type == Type.INT || offset != 0 || !(buffer instanceof int[] words)) {
-            return buffer;
-        }
-        boolean narrow = type == Type.BYTE || type == Type.PACKED || type == Type.CHAR || type == Type.SHORT;
-        boolean wide = type == Type.FLOAT || type == Type.LONG || type == Type.DOUBLE;
-        return narrow || (wide && count != words.length) ? MemorySegment.ofArray(words) : buffer;
+        return open(buffer, offset, 0, count, type, true, blocking);
     }
 
     /**
@@ -53,7 +40,7 @@ public final class Buffers {
             return openUnusual(buffer, offset + shift, count, type, writes);
         }
         Basic kind = memory.kind;
-        if (kind != null && kind != type.base() && kind != type.unit()) {
+        if (kind != null && kind != type.base() && kind != type.unit() && !isSeenAsBytes(kind, type)) {
             throw mismatch(memory.buffer, type);
         }
         if (writes && memory.readOnly) {
@@ -70,6 +57,11 @@ public final class Buffers {
             return openCloseable(memory, origin, count, type, blocking);
         }
         return type.isContiguous() ? memory : memory.view(type, origin);
+    }
+
+    /** Numbers and characters may travel as their bytes. A boolean has none that Java shows. */
+    private static boolean isSeenAsBytes(Basic kind, Type type) {
+        return type.signature.kind == Basic.BYTE && kind != Basic.BOOLEAN;
     }
 
     private static Data openUnusual(@Nullable Object buffer, long origin, long count, Type type, boolean writes) {

@@ -10,6 +10,7 @@ final class ConfinedCopy extends Staged {
     private final Data original;
     private final long position;
     private final long bytes;
+    private final Thread owner = Thread.currentThread();
 
     private ConfinedCopy(Data original, long position, long bytes) {
         super(Buffers.allocate(bytes));
@@ -23,6 +24,11 @@ final class ConfinedCopy extends Staged {
         ConfinedCopy copy = new ConfinedCopy(original, position, bytes);
         Buffers.copy(original, position, copy, 0, bytes);
         return copy;
+    }
+
+    @Override
+    public Thread owner() {
+        return owner;
     }
 
     @Override

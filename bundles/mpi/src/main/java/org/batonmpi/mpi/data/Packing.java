@@ -19,8 +19,13 @@ public final class Packing {
             start = pack(new int[] {(int) bytes}, 0, 1, Type.INT, out, position);
         }
         checkRoom(out, start, bytes);
-        Data sink = Buffers.sink(out, start, bytes, Type.BYTE, true);
-        transfer(source, Buffers.position(source, offset, type), sink, Buffers.position(sink, start, Type.BYTE), bytes);
+        Data sink = Buffers.open(out, 0, start, bytes, Type.BYTE, true, true);
+        transfer(
+                source,
+                Buffers.position(source, offset, type),
+                sink,
+                Buffers.position(sink, 0, start, Type.BYTE),
+                bytes);
         return (int) (start + bytes);
     }
 
@@ -35,8 +40,13 @@ public final class Packing {
             bytes = length[0];
         }
         checkRoom(in, start, bytes);
-        Data source = Buffers.source(in, start, bytes, Type.BYTE, true);
-        transfer(source, Buffers.position(source, start, Type.BYTE), sink, Buffers.position(sink, offset, type), bytes);
+        Data source = Buffers.open(in, 0, start, bytes, Type.BYTE, false, true);
+        transfer(
+                source,
+                Buffers.position(source, 0, start, Type.BYTE),
+                sink,
+                Buffers.position(sink, offset, type),
+                bytes);
         return (int) (start + bytes);
     }
 

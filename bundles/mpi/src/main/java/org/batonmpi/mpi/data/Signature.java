@@ -16,6 +16,9 @@ final class Signature {
     private final List<Signature> parts;
     private final long repeats;
 
+    /** Made when first needed. Threads may race to make it, since it is immutable. */
+    private @Nullable Fingerprint fingerprint;
+
     private Signature(@Nullable Basic kind, List<Signature> parts, long repeats) {
         long elementsOnce = kind == null ? 0 : 1;
         long bytesOnce = kind == null ? 0 : kind.bytes();
@@ -73,6 +76,38 @@ final class Signature {
             left -= taken;
         }
         return left == 0 ? result : -1;
+    }
+
+    /** Returns the first bytes of an endless repetition, or null if they end inside an element. */
+    @Nullable
+    Signature prefix(long length) {
+        long once = bytes / repeats;
+        List<Signature> pieces = new ArrayList<>();
+        pieces.add(length < once ? EMPTY : new Signature(kind, parts, length / once));
+        long left = length % once;
+        for (int i = 0; left > 0 && i < parts.size(); i++) {
+            Signature part = parts.get(i);
+            Signature piece = left < part.bytes ? part.prefix(left) : part;
+            if (piece == null) {
+                return null;
+            }
+            pieces.add(piece);
+            left -= piece.bytes;
+        }
+        return left == 0 ? concat(pieces) : null;
+    }
+
+    Fingerprint fingerprint() {
+        Fingerprint known = fingerprint;
+        if (known == null) {
+            Fingerprint once = kind == null ? Fingerprint.EMPTY : Fingerprint.of(kind);
+            for (Signature part : parts) {
+                once = once.then(part.fingerprint());
+            }
+            known = once.times(repeats);
+            fingerprint = known;
+        }
+        return known;
     }
 
     void visit(Type.ElementSink sink) {

@@ -2,6 +2,7 @@ package org.batonmpi.mpi.data;
 
 import java.lang.foreign.MemorySegment;
 import org.batonmpi.spi.Data;
+import org.jspecify.annotations.Nullable;
 
 /** A private copy that stands in for a buffer which only the program's own thread may touch. */
 public abstract class Staged extends Data {
@@ -9,6 +10,11 @@ public abstract class Staged extends Data {
 
     Staged(MemorySegment copy) {
         super(copy, false, null);
+    }
+
+    /** Returns the only thread that may call {@link #finish}, or null if any may. */
+    public @Nullable Thread owner() {
+        return null;
     }
 
     /** Returns how many bytes it has to send, or can receive. */

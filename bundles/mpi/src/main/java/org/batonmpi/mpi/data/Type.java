@@ -55,10 +55,10 @@ public final class Type {
     public static final Type DOUBLE2 = two("MPI.DOUBLE2", Basic.DOUBLE, Basic.DOUBLE, Shape.PAIR);
     public static final Type FLOAT_COMPLEX = two("MPI.FLOAT_COMPLEX", Basic.FLOAT, Basic.FLOAT, Shape.COMPLEX);
     public static final Type DOUBLE_COMPLEX = two("MPI.DOUBLE_COMPLEX", Basic.DOUBLE, Basic.DOUBLE, Shape.COMPLEX);
-    public static final Type SHORT_INT = withInt("MPI.SHORT_INT", Basic.SHORT);
-    public static final Type LONG_INT = withInt("MPI.LONG_INT", Basic.LONG);
-    public static final Type FLOAT_INT = withInt("MPI.FLOAT_INT", Basic.FLOAT);
-    public static final Type DOUBLE_INT = withInt("MPI.DOUBLE_INT", Basic.DOUBLE);
+    public static final Type SHORT_INT = withInt("MPI.SHORT_INT", Basic.SHORT, 0);
+    public static final Type LONG_INT = withInt("MPI.LONG_INT", Basic.LONG, 1);
+    public static final Type FLOAT_INT = withInt("MPI.FLOAT_INT", Basic.FLOAT, 2);
+    public static final Type DOUBLE_INT = withInt("MPI.DOUBLE_INT", Basic.DOUBLE, 3);
 
     final Layout layout;
     final Layout tiled;
@@ -72,8 +72,22 @@ public final class Type {
     private final long extent;
     private final long trueLb;
     private final boolean contiguous;
+    private final int code;
 
     Type(String name, Basic base, Basic element, Shape shape, Layout layout, Signature signature, Bounds bounds) {
+        this(name, base, element, shape, layout, signature, bounds, TypeCodes.of(signature));
+    }
+
+    private Type(
+            String name,
+            Basic base,
+            Basic element,
+            Shape shape,
+            Layout layout,
+            Signature signature,
+            Bounds bounds,
+            int code) {
+        this.code = code;
         this.name = name;
         this.base = base;
         this.element = element;
@@ -106,7 +120,7 @@ public final class Type {
                 name, base, kind, shape, Layout.run(bytes), Signature.of(kind).times(2), bounds);
     }
 
-    private static Type withInt(String name, Basic kind) {
+    private static Type withInt(String name, Basic kind, int index) {
         int slot = Math.max(kind.bytes(), Integer.BYTES);
         return new Type(
                 name,
@@ -116,7 +130,8 @@ public final class Type {
                 Layout.concat(List.of(
                         Layout.run(kind.bytes()), Layout.run(Integer.BYTES).shift(slot))),
                 Signature.concat(List.of(Signature.of(kind), Signature.of(Basic.INT))),
-                new Bounds(0, 2L * slot, false, false, 0, (long) slot + Integer.BYTES, slot));
+                new Bounds(0, 2L * slot, false, false, 0, (long) slot + Integer.BYTES, slot),
+                TypeCodes.FIRST_PAIR + index);
     }
 
     /** Returns the packed size of one item. */
@@ -156,6 +171,11 @@ public final class Type {
     /** Tells whether any number of items lie in memory just as they travel. */
     public boolean isContiguous() {
         return contiguous;
+    }
+
+    /** Returns what a message says of its elements: see {@link TypeCodes}. */
+    public int code() {
+        return code;
     }
 
     public boolean isObject() {

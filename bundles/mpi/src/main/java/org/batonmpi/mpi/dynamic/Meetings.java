@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.comm.Bridge;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.comm.Derivation;
@@ -31,11 +32,11 @@ public final class Meetings {
     }
 
     public Communicator accept(String port) {
-        return bridge(ErrorClass.PORT, () -> answer(port, Long.MAX_VALUE));
+        return bridge(Call.ACCEPT, ErrorClass.PORT, () -> answer(port, Long.MAX_VALUE));
     }
 
     public Communicator connect(String port) {
-        return bridge(ErrorClass.PORT, () -> {
+        return bridge(Call.CONNECT, ErrorClass.PORT, () -> {
             Line line = ports.call(port);
             try {
                 line.timeout(Duration.ZERO);
@@ -51,7 +52,7 @@ public final class Meetings {
 
     /** Starts a job and accepts it. Only the root asks for the programs. */
     public Communicator spawn(Supplier<List<Spawner.Program>> programs) {
-        return bridge(ErrorClass.SPAWN, () -> {
+        return bridge(Call.SPAWN, ErrorClass.SPAWN, () -> {
             Device device = group.device();
             String port = ports.open();
             try {
@@ -64,8 +65,8 @@ public final class Meetings {
         });
     }
 
-    private Communicator bridge(int errorClass, Bridge.Opener opener) {
-        return new Derivation(registry, group).bridge(root, errorClass, opener);
+    private Communicator bridge(Call call, int errorClass, Bridge.Opener opener) {
+        return new Derivation(registry, group).bridge(call, root, errorClass, opener);
     }
 
     /** Returns the first caller that is still there. */

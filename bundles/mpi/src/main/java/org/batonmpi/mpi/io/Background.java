@@ -5,12 +5,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
+import org.jspecify.annotations.Nullable;
 
 /** Runs nonblocking accesses one after another, on a thread that exists only while there are some. */
 final class Background {
@@ -31,18 +31,26 @@ final class Background {
     /** Queues work that returns a number of bytes, and ends the request with it. */
     synchronized void start(Operation request, LongSupplier work) {
         Operations.begin(request);
-        last = CompletableFuture.supplyAsync(work::getAsLong, executor).handle((bytes, thrown) -> {
-            Operations.setResult(request, Device.ANY, Device.ANY, thrown == null ? bytes : 0);
-            device.complete(request, thrown == null ? null : failureOf(thrown));
-            return true;
-        });
+        last = CompletableFuture.runAsync(() -> run(request, work), executor);
     }
 
-    private static DeviceException failureOf(Throwable thrown) {
-        return ErrorClass.wrap(
-                thrown.getCause() instanceof RuntimeException cause
-                        ? cause
-                        : new MPIException(ErrorClass.INTERN, String.valueOf(thrown.getMessage()), thrown));
+    private void run(Operation request, LongSupplier work) {
+        try {
+            Operations.setResult(request, Device.ANY, Device.ANY, 0);
+            device.complete(request, attempt(request, work));
+        } catch (Error e) {
+            // Other ranks may be waiting for this one's part in the access.
+            device.fail(e);
+        }
+    }
+
+    private static @Nullable DeviceException attempt(Operation request, LongSupplier work) {
+        try {
+            Operations.setResult(request, Device.ANY, Device.ANY, work.getAsLong());
+            return null;
+        } catch (RuntimeException e) {
+            return ErrorClass.wrap(e);
+        }
     }
 
     /** Waits for all that has been queued. */

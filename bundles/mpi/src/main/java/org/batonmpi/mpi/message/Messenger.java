@@ -42,7 +42,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
-                    Device.NO_SIGNATURE,
+                    type.code(),
                     data,
                     at,
                     count * type.size());
@@ -58,7 +58,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
-                    Device.NO_SIGNATURE,
+                    payload.code(),
                     payload.data(),
                     payload.position(),
                     payload.length());
@@ -77,7 +77,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
-                    Device.NO_SIGNATURE,
+                    type.code(),
                     data,
                     at,
                     count * type.size(),
@@ -116,7 +116,7 @@ public final class Messenger {
                     channel.sendContext(dest),
                     channel.rank(),
                     tag,
-                    Device.NO_SIGNATURE,
+                    payload.code(),
                     payload.data(),
                     payload.position(),
                     payload.length(),
@@ -135,12 +135,35 @@ public final class Messenger {
             device.receive(operation, channel.peer(source), channel.receiveContext(), source, tag, data, at, capacity);
         } else {
             postUnusual(operation, data, at, capacity, source, tag);
-            device.await(operation);
+            awaitOwn(operation);
         }
-        finish(operation, data);
+        conclude(operation, data, type);
     }
 
-    /** Starts a receive. Returns the data if it must be passed to {@link #finish}. */
+    /** Waits for an operation that the program has no request for, and so could not wait for again. */
+    private void awaitOwn(Operation operation) {
+        try {
+            device.await(operation);
+        } catch (Error e) {
+            device.fail(e);
+            throw e;
+        }
+    }
+
+    private void conclude(Operation receive, @Nullable Data data, Type type) {
+        try {
+            if (data instanceof Staged || Receipts.isInDoubt(receive, type)) {
+                Receipts.finish(receive, data, type);
+            }
+            FreedReceives.deliver();
+        } catch (Error e) {
+            // The message has been taken, and cannot be put back.
+            device.fail(e);
+            throw e;
+        }
+    }
+
+    /** Starts a receive. Returns the data if it must be passed to {@link Receipts#finish}. */
     public @Nullable Staged startReceive(
             Operation operation, @Nullable Object buffer, long offset, long count, Type type, int source, int tag) {
         Data data = Buffers.sink(buffer, offset, count, type, false);
@@ -161,19 +184,6 @@ public final class Messenger {
             failIfBereaved(source);
         } else {
             endAtOnce(operation);
-        }
-    }
-
-    /** Ends a receive that is done, in the program's own thread: moves staged data into place, and throws a failure. */
-    public static void finish(Operation operation, @Nullable Data data) {
-        DeviceException failure = Operations.failure(operation);
-        if (data instanceof Staged staged
-                && !Operations.isCancelled(operation)
-                && (failure == null || failure.kind() == DeviceException.Kind.TRUNCATED)) {
-            staged.finish(Operations.length(operation));
-        }
-        if (failure != null) {
-            throw failure;
         }
     }
 
@@ -201,12 +211,24 @@ public final class Messenger {
             send(payload, dest, sendTag);
         } catch (RuntimeException e) {
             // The receive must not write to the buffer after this call has thrown.
-            device.cancel(receive);
-            device.await(receive);
+            withdraw(receive);
+            throw e;
+        } catch (Error e) {
+            device.fail(e);
             throw e;
         }
-        device.await(receive);
-        finish(receive, staged);
+        awaitOwn(receive);
+        conclude(receive, staged, type);
+    }
+
+    private void withdraw(Operation receive) {
+        try {
+            device.cancel(receive);
+        } catch (Error e) {
+            device.fail(e);
+            throw e;
+        }
+        awaitOwn(receive);
     }
 
     /** Waits for a message. */
@@ -214,8 +236,9 @@ public final class Messenger {
         if (checkSource(source, tag)) {
             device.startProbe(operation, from(source), channel.receiveContext(), source, tag, claim);
             failIfBereaved(source);
-            device.await(operation);
+            awaitOwn(operation);
             Checks.succeeded(operation);
+            FreedReceives.deliver();
         } else {
             endAtOnce(operation);
         }
@@ -227,7 +250,9 @@ public final class Messenger {
             endAtOnce(operation);
             return true;
         }
-        if (device.tryProbe(operation, from(source), channel.receiveContext(), source, tag, claim)) {
+        boolean found = device.tryProbe(operation, from(source), channel.receiveContext(), source, tag, claim);
+        FreedReceives.deliver();
+        if (found) {
             Checks.succeeded(operation);
             return true;
         }
@@ -238,7 +263,7 @@ public final class Messenger {
         return false;
     }
 
-    /** Starts to receive the message that a probe claimed. Returns the data if it must be passed to {@link #finish}. */
+    /** Starts to receive the message that a probe claimed. Returns the data if it must be passed to {@link Receipts#finish}. */
     public @Nullable Staged startClaimed(
             Operation operation, Operation probe, @Nullable Object buffer, long count, Type type) {
         Data data = Buffers.sink(buffer, 0, count, type, false);

@@ -116,13 +116,23 @@ public final class SendBuffer {
             if (Operations.isDone(charge)) {
                 Checks.succeeded(charge);
             } else {
-                charges.add(charge);
-                used += charge.bytes;
+                remember(charge);
             }
             return true;
         } finally {
             lock.unlock();
         }
+    }
+
+    private void remember(Charge charge) {
+        try {
+            charges.add(charge);
+        } catch (Error e) {
+            // The message is on its way, so the program must not send it again.
+            device.fail(e);
+            throw e;
+        }
+        used += charge.bytes;
     }
 
     private void reclaim() {

@@ -7,6 +7,7 @@ import org.batonmpi.mpi.comm.Registry;
 import org.batonmpi.mpi.dynamic.Meetings;
 import org.batonmpi.mpi.dynamic.Ports;
 import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.message.FreedReceives;
 import org.batonmpi.mpi.message.SendBuffer;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,10 @@ public final class OpenSession {
         ports.closeAll();
         registry.close();
         device.close();
+        MPIException lost = FreedReceives.close();
         device.processManager().finish();
+        if (lost != null) {
+            throw lost;
+        }
     }
 }

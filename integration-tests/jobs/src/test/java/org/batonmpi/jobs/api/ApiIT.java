@@ -47,7 +47,7 @@ class ApiIT {
         return run(TestJob.of(Scenarios.class, ranks), classes);
     }
 
-    private static Stream<DynamicTest> run(TestJob job, Class<?>... classes) {
+    static Stream<DynamicTest> run(TestJob job, Class<?>... classes) {
         String[] names = Stream.of(classes).map(Class::getName).toArray(String[]::new);
         return report(job.args(names).run(), classes);
     }

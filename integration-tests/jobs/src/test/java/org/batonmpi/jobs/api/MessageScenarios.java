@@ -169,15 +169,6 @@ public final class MessageScenarios {
         assertFails(MPI.ERR_BUFFER, () -> COMM_WORLD.send(MPI.slice(in, 1), 1, backwards, partner(), 11));
     }
 
-    public static void anIntArrayIsRawMemoryUnlessItHasAnElementForEachFloat() {
-        int[] in = new int[2];
-        COMM_WORLD.sendRecv(new int[] {70_000, 1}, 2, MPI.CHAR, partner(), 12, in, 4, MPI.CHAR, partner(), 12);
-        assertArrayEquals(new int[] {70_000, 0}, in);
-        COMM_WORLD.sendRecv(new int[] {3, 4, 5}, 1, MPI.DOUBLE, partner(), 12, in, 1, MPI.DOUBLE, partner(), 12);
-        assertArrayEquals(new int[] {3, 4}, in);
-        assertFails(MPI.ERR_TYPE, () -> COMM_WORLD.send(in, 2, MPI.FLOAT, partner(), 12), "int[]", "MPI.FLOAT");
-    }
-
     public static void aProbeCountsObjects() {
         for (int count : new int[] {0, 1, 2, 3, 100, 1025}) {
             Object[] out = IntStream.range(0, count).mapToObj(i -> "item " + i).toArray();
