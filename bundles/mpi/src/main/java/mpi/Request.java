@@ -195,12 +195,15 @@ public class Request extends Operation implements Freeable {
             Thread owner = epilogue instanceof Staged staged
                     ? staged.owner()
                     : epilogue == null ? null : Thread.currentThread();
-            FreedReceives.add(
-                    new FreedReceives.Freed(this, Objects.requireNonNull(errors), owner, this::finish),
-                    epilogue != null);
+            FreedReceives.Freed freed =
+                    new FreedReceives.Freed(this, Objects.requireNonNull(errors), owner, this::finish);
+            try {
+                FreedReceives.add(freed, epilogue != null);
+            } catch (Error e) {
+                throw Comm.cutShort(e);
+            }
         }
         active = false;
-        FreedReceives.deliver();
     }
 
     /** Tells whether it has been completed or freed. */

@@ -1,8 +1,12 @@
 package org.batonmpi.mpi.message;
 
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedList;
+import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -29,7 +33,7 @@ public final class FreedReceives {
     private static volatile @Nullable FreedReceives outstanding;
 
     private static final ReentrantLock LOCK = new ReentrantLock();
-    private static @Nullable MPIException unreported;
+    private static final AtomicReference<@Nullable MPIException> UNREPORTED = new AtomicReference<>();
 
     private final Device device;
     private final Queue<Freed> staged = new LinkedList<>();
@@ -45,7 +49,11 @@ public final class FreedReceives {
             Operation operation,
             ErrorScope errors,
             @Nullable Thread owner,
-            Runnable finish) {}
+            Runnable finish) {
+        boolean isReady() {
+            return Operations.isDone(operation) && (owner == null || owner.equals(Thread.currentThread()));
+        }
+    }
 
     private FreedReceives(Device device) {
         this.device = device;
@@ -53,6 +61,10 @@ public final class FreedReceives {
 
     /** Takes over a receive. It is staged if its data reaches the program's buffer only when it is finished. */
     public static void add(Freed receive, boolean isStaged) {
+        if (receive.isReady()) {
+            finish(receive);
+            return;
+        }
         LOCK.lock();
         try {
             FreedReceives all = outstanding;
@@ -76,14 +88,7 @@ public final class FreedReceives {
     /** Finishes the rest, once the device has closed. Returns the first failure that has not ended the job, if any. */
     public static @Nullable MPIException close() {
         sweep(true);
-        LOCK.lock();
-        try {
-            MPIException failure = unreported;
-            unreported = null;
-            return failure;
-        } finally {
-            LOCK.unlock();
-        }
+        return UNREPORTED.getAndSet(null);
     }
 
     private static void sweep(boolean closed) {
@@ -111,24 +116,30 @@ public final class FreedReceives {
                 // A barrier in shared memory can end while the messages that were sent before it are still unread.
                 device.progress();
             }
-            rotate(staged, staged.size(), closed);
-            rotate(inPlace, closed ? inPlace.size() : Math.min(inPlace.size(), CHECKS_PER_CALL), closed);
+            for (Freed receive : takeDone(closed)) {
+                finish(receive);
+            }
         } catch (Error e) {
             device.fail(e);
             throw e;
         }
     }
 
-    private static void rotate(Queue<Freed> queue, int count, boolean closed) {
-        for (int i = 0; i < count; i++) {
-            Freed receive = queue.remove();
-            boolean mayFinish = closed || receive.owner == null || receive.owner.equals(Thread.currentThread());
-            if (mayFinish && Operations.isDone(receive.operation)) {
-                finish(receive);
-            } else {
-                queue.add(receive);
+    /** Takes them out before any is finished, since an object that is being read may free another. */
+    private List<Freed> takeDone(boolean closed) {
+        List<Freed> done = new ArrayList<>();
+        for (Iterator<Freed> each = staged.iterator(); each.hasNext(); ) {
+            Freed receive = each.next();
+            if (closed ? Operations.isDone(receive.operation) : receive.isReady()) {
+                each.remove();
+                done.add(receive);
             }
         }
+        for (int left = closed ? inPlace.size() : Math.min(inPlace.size(), CHECKS_PER_CALL); left > 0; left--) {
+            Freed receive = inPlace.remove();
+            (Operations.isDone(receive.operation) ? done : inPlace).add(receive);
+        }
+        return done;
     }
 
     private static void finish(Freed receive) {
@@ -144,8 +155,7 @@ public final class FreedReceives {
                     new MPIException(cause.getErrorClass(), "a freed receive failed: " + cause.getMessage(), cause);
             // One that can get no message any more has spoilt no data, and the program may have given up on it.
             if (kind == null || kind == DeviceException.Kind.TRUNCATED || kind == DeviceException.Kind.BUFFER) {
-                MPIException raised = receive.errors.raise(error);
-                unreported = unreported == null ? raised : unreported;
+                UNREPORTED.compareAndSet(null, receive.errors.raise(error));
             }
             System.getLogger("org.batonmpi").log(Level.WARNING, error.getMessage());
         }

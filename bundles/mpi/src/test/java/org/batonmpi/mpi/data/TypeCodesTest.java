@@ -65,8 +65,12 @@ class TypeCodesTest {
     @Test
     void aCodeDependsOnNeitherTheCountNorTheLayout() {
         Type three = struct(List.of(Type.INT, Type.DOUBLE, Type.INT));
-        assertEquals(three.code(), TypeBuilder.vector(1L << 20, 1L << 20, 0, three).code());
-        assertEquals(three.code(), struct(List.of(Type.INT, Type.DOUBLE, Type.INT2, Type.DOUBLE_INT)).code());
+        assertEquals(
+                three.code(), TypeBuilder.vector(1L << 20, 1L << 20, 0, three).code());
+        assertEquals(
+                three.code(),
+                struct(List.of(Type.INT, Type.DOUBLE, Type.INT2, Type.DOUBLE_INT))
+                        .code());
         assertNotEquals(three.code(), struct(List.of(Type.INT2, Type.DOUBLE)).code());
     }
 

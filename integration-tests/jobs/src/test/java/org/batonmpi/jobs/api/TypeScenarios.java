@@ -98,7 +98,8 @@ public final class TypeScenarios {
         List<Runnable> sends = List.of(
                 () -> COMM_WORLD.bSend(OUT, 1, MPI.FLOAT, partner(), 0),
                 () -> COMM_WORLD.sSend(OUT, 1, MPI.FLOAT, partner(), 0),
-                () -> COMM_WORLD.Isend(new float[1], 0, 1, MPI.FLOAT, partner(), 0).Wait(),
+                () -> COMM_WORLD.Isend(new float[1], 0, 1, MPI.FLOAT, partner(), 0)
+                        .Wait(),
                 () -> {
                     Prequest request = COMM_WORLD.sendInit(OUT, 1, MPI.FLOAT, partner(), 0);
                     request.start();
