@@ -133,7 +133,10 @@ final class Blocking extends Steps {
     @Override
     void await() {
         rounds.awaitAll(startHeld(true));
-        rounds.settle();
+        while (!rounds.settle()) {
+            rounds.awaitReason();
+            rounds.awaitAll(false);
+        }
     }
 
     @Override

@@ -45,6 +45,9 @@ final class Rounds {
     private boolean combining;
     private @Nullable DeviceException failure;
 
+    /** The failure of a send to a rank that has shut its collectives, until the round is over that asks why. */
+    private @Nullable DeviceException refusal;
+
     private final class Transfer extends Operation {
         /** The signature that a receive expects, or {@link #SEND}. */
         int signature;
@@ -236,8 +239,9 @@ final class Rounds {
         }
     }
 
-    /** Ends a round whose transfers are all done. */
-    void settle() {
+    /** Ends a round whose transfers are all done. Returns false if a round of {@link #awaitReason} must follow. */
+    boolean settle() {
+        DeviceException earlier = refusal;
         for (int i = 0; i < started; i++) {
             Transfer transfer = transfers[i];
             if (transfer.isSignedOtherwise()) {
@@ -245,7 +249,13 @@ final class Rounds {
             }
             DeviceException reason = Operations.failure(transfer);
             if (reason != null) {
-                fail(reason);
+                if (transfer.signature == SEND
+                        && reason.kind() == DeviceException.Kind.REVOKED
+                        && !team.communicator.hasEnded()) {
+                    refusal = reason;
+                } else {
+                    fail(reason);
+                }
             } else if (transfer.expecting != null && Operations.length(transfer) == 0) {
                 takeNotice(transfer.expecting, Operations.source(transfer));
             }
@@ -255,6 +265,19 @@ final class Rounds {
             combining = false;
             combiner.clear();
         }
+        if (refusal != null && (earlier != null || failure != null)) {
+            fail(refusal);
+            refusal = null;
+        }
+        return refusal == null;
+    }
+
+    /**
+     * Starts a receive that nothing matches. A refused send tells no reason, but the notice that gives one is on its
+     * way here, and fails this receive with it.
+     */
+    void awaitReason() {
+        receive(team.local, team.local.rank(), Device.NO_SIGNATURE, Data.EMPTY, 0, 0, false);
     }
 
     private void compare(Transfer receive) {

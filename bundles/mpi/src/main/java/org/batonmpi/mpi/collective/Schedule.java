@@ -123,7 +123,11 @@ final class Schedule extends Steps {
 
     private void advance() {
         do {
-            rounds.settle();
+            if (!rounds.settle()) {
+                pending.set(1);
+                rounds.awaitReason();
+                continue;
+            }
             if (next == steps.size()) {
                 steps.clear();
                 Arrays.fill(scratch, null);

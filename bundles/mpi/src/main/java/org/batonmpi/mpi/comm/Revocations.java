@@ -74,7 +74,8 @@ final class Revocations extends Operation {
 
     private synchronized void shutCollectives(Communicator communicator, String reason) {
         if (communicator.collective().failure() == null) {
-            communicator.shutCollectives(ErrorClass.wrap(new MPIException(ErrorClass.NOT_SAME, reason)));
+            MPIException meant = new MPIException(ErrorClass.NOT_SAME, reason);
+            communicator.shutCollectives(new DeviceException(DeviceException.Kind.REVOKED, reason, meant));
         }
     }
 

@@ -20,12 +20,19 @@ public final class Buffers {
 
     /** Returns the data to send. A {@link Staged} one is a snapshot. */
     public static Data source(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(buffer, offset, 0, count, type, false, blocking);
+        return open(asCharsIfMeant(buffer, offset, type), offset, 0, count, type, false, blocking);
     }
 
     /** Returns the data to receive into. A {@link Staged} one must be finished. */
     public static Data sink(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
-        return open(buffer, offset, 0, count, type, true, blocking);
+        return open(asCharsIfMeant(buffer, offset, type), offset, 0, count, type, true, blocking);
+    }
+
+    /** Open MPI programs, after their originals in C, use an {@code int[]} as room for narrower integers. */
+    private static @Nullable Object asCharsIfMeant(@Nullable Object buffer, long offset, Type type) {
+        return (type == Type.CHAR || type == Type.SHORT) && offset == 0 && buffer instanceof int[] words
+                ? MemorySegment.ofArray(words)
+                : buffer;
     }
 
     /**

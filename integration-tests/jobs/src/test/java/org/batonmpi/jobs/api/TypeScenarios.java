@@ -157,16 +157,19 @@ public final class TypeScenarios {
         COMM_WORLD.bcast(IN, 0, rank() == 0 ? MPI.INT : MPI.FLOAT, 0);
     }
 
-    public static void anArrayStandsForItsOwnTypeOrBytesAtEveryCount() {
+    public static void whatAnArrayStandsForDoesNotDependOnTheCount() {
         for (int count = 1; count <= 10; count++) {
             int items = count;
             for (Object ints : List.of(new int[10], IntBuffer.allocate(10))) {
-                for (Datatype type : List.of(MPI.FLOAT, MPI.DOUBLE, MPI.LONG, MPI.SHORT, MPI.CHAR)) {
+                for (Datatype type : List.of(MPI.FLOAT, MPI.DOUBLE, MPI.LONG)) {
                     assertFails(MPI.ERR_TYPE, () -> COMM_WORLD.send(ints, items, type, MPI.PROC_NULL, 0), "int");
                     assertFails(MPI.ERR_TYPE, () -> COMM_WORLD.recv(ints, items, type, MPI.PROC_NULL, 0), "int");
                 }
             }
         }
+        int[] chars = new int[2];
+        COMM_WORLD.sendRecv(new int[] {70_000, 1}, 2, MPI.CHAR, partner(), 0, chars, 4, MPI.CHAR, partner(), 0);
+        assertArrayEquals(new int[] {70_000, 0}, chars);
         double[] in = new double[3];
         COMM_WORLD.Sendrecv(new double[] {1, 2}, 1, 8, MPI.BYTE, partner(), 0, in, 2, 8, MPI.PACKED, partner(), 0);
         assertArrayEquals(new double[] {0, 0, 2}, in);
