@@ -15,20 +15,20 @@ import org.batonmpi.spi.device.SharedMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reduces with no data in messages, where all ranks' buffers are shared: each rank reduces its share of every input, and
- * then copies the other shares from the other ranks' results. Only a blocking call can, because the ranks first have to
- * look at each other's buffers.
+ * Reduces with no data in messages, where all ranks' buffers are shared: each rank reads its share of every input, and
+ * writes it to every result. Only a blocking call can, because the ranks first have to look at each other's buffers.
  *
- * <p>A rank writes only to its own buffer. So it may leave with an error at any time, without waiting for the others.
+ * <p>No rank returns while another uses its buffers. Messages see to that, and after an error {@link Presence} does.
  */
 final class DirectReduction {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
 
-    /** A buffer is told as owner, key and offset. A key of zero says that it is not shared. */
-    private static final int BUFFER_BYTES = 3 * Long.BYTES;
-
-    /** A rank tells its input, its result and their size. */
-    private static final int CARD_BYTES = 2 * BUFFER_BYTES + Long.BYTES;
+    // The words of a rank's card. A buffer is told as owner, key and offset. A rank with no ticket cannot take part.
+    private static final int INPUT = 0;
+    private static final int RESULT = 3;
+    private static final int BYTES = 6;
+    private static final int TICKET = 7;
+    private static final int CARD_BYTES = 8 * Long.BYTES;
 
     private DirectReduction() {}
 
@@ -39,81 +39,123 @@ final class DirectReduction {
             return false;
         }
         Channel channel = team.local;
-        int size = channel.size();
-        Data table = steps.scratch(Steps.Slot.PARTIAL, (long) size * CARD_BYTES);
+        // The table has room for the votes, and then a card for each rank.
+        Data table = steps.scratch(Steps.Slot.PARTIAL, cardAt(channel, channel.size()));
         MemorySegment cards = Objects.requireNonNull(table.segment());
-        long mine = (long) channel.rank() * CARD_BYTES;
-        boolean allowed = in.shared() != null && channel.device().sharedMemory().mayBypass();
-        describe(cards, mine, allowed ? in.shared() : null, inAt);
-        describe(cards, mine + BUFFER_BYTES, out.shared(), outAt);
-        cards.set(WORD, mine + 2 * BUFFER_BYTES, bytes);
-        Exchanges.allGather(steps, team, table, 0, CARD_BYTES);
-        if (blocking.hasFailed()) {
-            return true;
-        }
-        boolean inPlace = false;
-        for (long at = 0; at < (long) size * CARD_BYTES; at += CARD_BYTES) {
-            if (cards.get(WORD, at + Long.BYTES) == 0
-                    || cards.get(WORD, at + BUFFER_BYTES + Long.BYTES) == 0
-                    || cards.get(WORD, at + 2 * BUFFER_BYTES) != bytes) {
-                return false;
-            }
-            inPlace |= cards.get(WORD, at + Long.BYTES) == cards.get(WORD, at + BUFFER_BYTES + Long.BYTES)
-                    && Math.abs(cards.get(WORD, at + 2 * Long.BYTES)
-                                    - cards.get(WORD, at + BUFFER_BYTES + 2 * Long.BYTES))
-                            < bytes;
-        }
-        boolean mapped =
-                map(team, cards, 0, steps.sent, in, inAt) && map(team, cards, BUFFER_BYTES, steps.received, out, outAt);
-        // Messages need the inputs whole, so none is overwritten before all ranks are known to take part.
-        if (inPlace && !Exchanges.agree(blocking, team, table, mapped)) {
-            return blocking.hasFailed();
-        }
+        MemorySegment own = in.shared() == null ? null : tryMapOwn(channel, out.shared());
+        long ticket = own == null ? Presence.NONE : Presence.enter(own);
+        boolean exposed = false;
         try {
-            if (mapped) {
-                reduceShare(steps, channel, op, bytes);
-            }
-            if (!Exchanges.agree(blocking, team, table, mapped)) {
+            long mine = cardAt(channel, channel.rank());
+            describe(cards, mine + INPUT * Long.BYTES, in.shared(), inAt);
+            describe(cards, mine + RESULT * Long.BYTES, out.shared(), outAt);
+            cards.set(WORD, mine + BYTES * Long.BYTES, bytes);
+            cards.set(WORD, mine + TICKET * Long.BYTES, ticket);
+            Exchanges.allGather(steps, team, table, cardAt(channel, 0), CARD_BYTES);
+            if (blocking.hasFailed() || own == null || !allTakePart(channel, cards, bytes)) {
                 return blocking.hasFailed();
             }
-            copyOtherShares(steps, channel, op, bytes);
-            // Nobody leaves while another still reads its buffers, except with an error.
-            if (Exchanges.agree(blocking, team, table, true)) {
-                // A rank that did leave may have changed what this one read. It is missing here, so this one fails too.
-                Exchanges.agree(blocking, team, table, true);
+            exposed = map(channel, cards, INPUT, steps.sent, in, inAt)
+                    && map(channel, cards, RESULT, steps.received, out, outAt);
+            if (!Exchanges.agree(blocking, team, table, exposed)) {
+                return blocking.hasFailed();
             }
+            Presence.setWorking(own, ticket, true);
+            boolean present = allArePresent(channel, cards, steps.received);
+            if (present) {
+                reduceShare(steps, channel, op, bytes);
+            }
+            Presence.setWorking(own, ticket, false);
+            if (Exchanges.agree(blocking, team, table, present)) {
+                exposed = false;
+            } else {
+                blocking.fail("a rank has left the reduction with an error");
+            }
+            return true;
         } finally {
+            if (own != null && ticket != Presence.NONE) {
+                Presence.leave(own, ticket);
+            }
+            if (exposed) {
+                awaitPeers(channel, cards, steps.received);
+            }
             Reference.reachabilityFence(in);
             Reference.reachabilityFence(out);
         }
-        return true;
+    }
+
+    private static @Nullable MemorySegment tryMapOwn(Channel channel, @Nullable SharedRegion result) {
+        SharedMemory host = channel.device().sharedMemory();
+        return result == null || !host.mayBypass()
+                ? null
+                : host.find(channel.peer(channel.rank()), result.owner(), result.key());
+    }
+
+    private static long cardAt(Channel channel, int rank) {
+        return (Math.ceilDiv(channel.size(), CARD_BYTES) + (long) rank) * CARD_BYTES;
+    }
+
+    private static long word(Channel channel, MemorySegment cards, int rank, int index) {
+        return cards.get(WORD, cardAt(channel, rank) + (long) index * Long.BYTES);
     }
 
     private static void describe(MemorySegment cards, long at, @Nullable SharedRegion region, long offset) {
-        cards.set(WORD, at + Long.BYTES, region == null ? 0 : region.key());
         if (region != null) {
             cards.set(WORD, at, region.owner());
+            cards.set(WORD, at + Long.BYTES, region.key());
             cards.set(WORD, at + 2 * Long.BYTES, region.offset() + offset);
         }
     }
 
-    private static boolean map(Team team, MemorySegment cards, long first, Blocks buffers, Data own, long ownAt) {
-        SharedMemory host = team.local.device().sharedMemory();
+    private static boolean allTakePart(Channel channel, MemorySegment cards, long bytes) {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (word(channel, cards, rank, TICKET) == Presence.NONE || word(channel, cards, rank, BYTES) != bytes) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean map(Channel channel, MemorySegment cards, int which, Blocks buffers, Data own, long ownAt) {
+        SharedMemory host = channel.device().sharedMemory();
         buffers.clear();
-        for (int rank = 0; rank < team.local.size(); rank++) {
-            long at = first + (long) rank * CARD_BYTES;
-            if (rank == team.local.rank()) {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (rank == channel.rank()) {
                 buffers.add(own, ownAt, 0);
                 continue;
             }
-            MemorySegment file =
-                    host.find(team.local.peer(rank), cards.get(WORD, at), cards.get(WORD, at + Long.BYTES));
+            MemorySegment file = host.find(
+                    channel.peer(rank), word(channel, cards, rank, which), word(channel, cards, rank, which + 1));
             if (file == null) {
                 return false;
             }
-            buffers.add(Buffers.memory(file), cards.get(WORD, at + 2 * Long.BYTES), 0);
+            buffers.add(Buffers.memory(file), word(channel, cards, rank, which + 2), 0);
         }
         return true;
+    }
+
+    private static boolean allArePresent(Channel channel, MemorySegment cards, Blocks results) {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (rank != channel.rank()
+                    && !Presence.isPresent(fileOf(results, rank), word(channel, cards, rank, TICKET))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static void awaitPeers(Channel channel, MemorySegment cards, Blocks results) {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (rank != channel.rank()) {
+                SharedRegion peer =
+                        SharedRegion.of(word(channel, cards, rank, RESULT), word(channel, cards, rank, RESULT + 1), 0);
+                Presence.awaitIdle(fileOf(results, rank), word(channel, cards, rank, TICKET), peer);
+            }
+        }
+    }
+
+    private static MemorySegment fileOf(Blocks results, int rank) {
+        return Objects.requireNonNull(results.data(rank).segment());
     }
 
     private static void reduceShare(Steps steps, Channel channel, Reduction op, long bytes) {
@@ -132,24 +174,8 @@ final class DirectReduction {
                 steps.operands.add(inputs.data(i), inputs.at(i) + at, piece);
             }
             Folds.fold(steps, op, steps.operands, scratch, results.data(rank), results.at(rank) + at, piece);
-        }
-    }
-
-    private static void copyOtherShares(Steps steps, Channel channel, Reduction op, long bytes) {
-        int size = channel.size();
-        int rank = channel.rank();
-        Blocks results = steps.received;
-        long each = Folds.shareOf(bytes, op.grain(), size);
-        for (int i = 1; i < size; i++) {
-            int from = (rank + i) % size;
-            long at = from * each;
-            if (at < bytes) {
-                steps.copy(
-                        results.data(from),
-                        results.at(from) + at,
-                        results.data(rank),
-                        results.at(rank) + at,
-                        Math.min(each, bytes - at));
+            for (int i = 0; i < size; i++) {
+                steps.copy(results.data(rank), results.at(rank) + at, results.data(i), results.at(i) + at, piece);
             }
         }
     }

@@ -24,6 +24,9 @@ public final class SharedBuffers {
     /** The size from which a buffer is shared. */
     public static final int SHARED_FROM_BYTES = 32 << 10;
 
+    /** A shared buffer's file ends in so many bytes of Baton's own, which start at a cache line and are zero at first. */
+    public static final int TRAILER_BYTES = 512;
+
     /** Leaves room for aligning it. */
     private static final int MAX_BUFFER_BYTES = Integer.MAX_VALUE - 128;
 
@@ -142,13 +145,13 @@ public final class SharedBuffers {
     }
 
     private static @Nullable MemorySegment share(long bytes) {
-        OwnedFile file = tryCreateFile(bytes);
+        OwnedFile file = tryCreateFile((Math.ceilDiv(bytes, TRAILER_BYTES) + 1) * TRAILER_BYTES);
         if (file == null) {
             return null;
         }
         MemorySegment segment;
         try {
-            segment = file.map(Arena.ofAuto());
+            segment = file.map(Arena.ofAuto()).asSlice(0, bytes);
         } catch (IOException e) {
             return null;
         }

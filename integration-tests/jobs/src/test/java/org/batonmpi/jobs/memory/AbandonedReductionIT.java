@@ -1,11 +1,13 @@
 package org.batonmpi.jobs.memory;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.invoke.VarHandle;
 import java.nio.LongBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -22,6 +24,43 @@ class AbandonedReductionIT {
                 job.run().assertSuccess().lines().stream()
                         .filter("checked"::equals)
                         .count());
+    }
+
+    @Test
+    void ranksDoNotWaitForOneThatDiedInTheMiddle() {
+        TestJob job = TestJob.of(Dying.class, 3).option("--keep-going").timeout(Duration.ofMinutes(5));
+        assertEquals(List.of("heard", "heard"), job.run().lines());
+    }
+
+    static final class Dying {
+        public static void main(String[] args) {
+            MPI.Init(args);
+            MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+            LongBuffer in = MPI.newLongBuffer(Ranks.COUNT);
+            LongBuffer out = MPI.newLongBuffer(Ranks.COUNT);
+            int firstOfLast = Ranks.COUNT / 3 * 2;
+            in.put(firstOfLast, 1);
+            if (MPI.COMM_WORLD.getRank() == 2) {
+                Thread.ofPlatform().start(() -> {
+                    while (out.get(firstOfLast) == 0) {
+                        LockSupport.parkNanos(50_000);
+                        VarHandle.acquireFence();
+                    }
+                    Runtime.getRuntime().halt(9);
+                });
+            }
+            MPIException failure = assertThrows(MPIException.class, () -> {
+                while (true) {
+                    MPI.COMM_WORLD.allReduce(in, out, Ranks.COUNT, MPI.LONG, MPI.SUM);
+                }
+            });
+            Ranks.mark(out, Ranks.SPOILT);
+            assertEquals(MPI.ERR_PROC_FAILED, failure.getErrorClass());
+            MPI.COMM_WORLD.shrink().barrier();
+            Ranks.assertMarked(out, Ranks.SPOILT, "a peer wrote after the call had returned");
+            System.out.println("heard");
+            MPI.Finalize();
+        }
     }
 
     static final class Ranks {
