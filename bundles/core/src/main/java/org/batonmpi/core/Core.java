@@ -5,9 +5,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.batonmpi.core.control.Wiring;
-import org.batonmpi.core.engine.EngineRoutes;
-import org.batonmpi.core.engine.Log;
+import org.batonmpi.core.control.SessionHost;
+import org.batonmpi.core.device.EngineRoutes;
+import org.batonmpi.core.util.Log;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.device.Device;
@@ -39,9 +39,9 @@ public final class Core implements DeviceProvider {
     private final List<NetMod> netmods = new ArrayList<>();
     private volatile Map<String, Object> configuration;
     /** The session that netmods are given to. It is set before the session has met its peers. */
-    private @Nullable Session wired;
+    private @Nullable CoreSession opening;
 
-    private volatile @Nullable Session current;
+    private volatile @Nullable CoreSession current;
     private volatile @Nullable ServiceRegistration<Device> registration;
 
     /** Called by Declarative Services. */
@@ -55,22 +55,22 @@ public final class Core implements DeviceProvider {
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     synchronized void addNetMod(NetMod netmod) {
         netmods.add(netmod);
-        if (wired != null) {
-            wired.wiring().add(netmod);
+        if (opening != null) {
+            opening.host().add(netmod);
         }
     }
 
     /** Returns when the netmod's endpoint has closed. */
     void removeNetMod(NetMod netmod) {
-        Session session;
+        CoreSession session;
         synchronized (this) {
             netmods.remove(netmod);
-            session = wired;
+            session = opening;
         }
         if (session != null && isShuttingDown()) {
             session.closeWithin(SHUTDOWN_LIMIT);
         } else if (session != null) {
-            session.wiring().remove(netmod);
+            session.host().remove(netmod);
         }
     }
 
@@ -89,7 +89,7 @@ public final class Core implements DeviceProvider {
             String before = settings(configuration).text(Setting.NETMOD);
             String after = settings(changed).text(Setting.NETMOD);
             configuration = changed;
-            Session session = current;
+            CoreSession session = current;
             if (session != null && !after.equals(before)) {
                 session.routes().use(after);
             }
@@ -100,9 +100,9 @@ public final class Core implements DeviceProvider {
 
     @Deactivate
     void deactivate() {
-        Session session;
+        CoreSession session;
         synchronized (this) {
-            session = wired;
+            session = opening;
         }
         if (session != null) {
             session.closeWithin(SHUTDOWN_LIMIT);
@@ -140,7 +140,7 @@ public final class Core implements DeviceProvider {
 
     @Override
     public Device open() {
-        Session session = null;
+        CoreSession session = null;
         try {
             session = prepare(settings(configuration));
             session.join();
@@ -157,8 +157,8 @@ public final class Core implements DeviceProvider {
         }
     }
 
-    private synchronized Session prepare(Settings settings) throws IOException {
-        if (wired != null) {
+    private synchronized CoreSession prepare(Settings settings) throws IOException {
+        if (opening != null) {
             throw new DeviceException(DeviceException.Kind.OTHER, "a session is already open in this process");
         }
         List<String> names = new ArrayList<>();
@@ -166,12 +166,12 @@ public final class Core implements DeviceProvider {
             names.add(netmod.name());
         }
         EngineRoutes.check(settings.text(Setting.NETMOD), names);
-        Wiring wiring = new Wiring(launcher, launcher.nextSession(), settings);
+        SessionHost host = new SessionHost(launcher, launcher.nextSession(), settings);
         for (NetMod netmod : netmods) {
-            wiring.add(netmod);
+            host.add(netmod);
         }
-        wired = new Session(launcher, wiring, this::onClosing, this::onClosed);
-        return wired;
+        opening = new CoreSession(launcher, host, this::onClosing, this::onClosed);
+        return opening;
     }
 
     private void onClosing() {
@@ -188,7 +188,7 @@ public final class Core implements DeviceProvider {
     }
 
     private synchronized void onClosed() {
-        wired = null;
+        opening = null;
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.batonmpi.pmi;
 
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.batonmpi.pmi.wire.Message;
 import org.batonmpi.pmi.wire.MessageReader;
@@ -10,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Talks to {@code baton run}, which lets a rank connect again, undo its goodbye, and hear of deaths. */
 final class BatonClient extends Pmi1Client {
+    private static final long FULL_HEAP_NAP_NS = 500_000_000;
+
     private final UnixDomainSocketAddress address;
     private final SocketWire wire;
     private final Job job;
     private final boolean survivesFailures;
     private @Nullable SocketWire watch;
+    private @Nullable IntConsumer watching;
 
     private BatonClient(UnixDomainSocketAddress address, SocketWire wire, Exchange exchange, Message welcome)
             throws IOException {
@@ -69,6 +73,7 @@ final class BatonClient extends Pmi1Client {
 
     @Override
     public synchronized void onFailure(@Nullable IntConsumer listener) throws IOException {
+        watching = listener;
         if (watch != null) {
             watch.close();
             watch = null;
@@ -81,14 +86,33 @@ final class BatonClient extends Pmi1Client {
         }
     }
 
-    private static void relay(SocketWire watch, IntConsumer listener) {
-        MessageReader reader = new MessageReader(watch);
-        try {
-            while (true) {
-                listener.accept(reader.read().number("rank"));
+    private void relay(SocketWire opened, IntConsumer listener) {
+        for (boolean first = true; ; first = false) {
+            try {
+                if (first) {
+                    forward(new MessageReader(opened), listener);
+                } else {
+                    watchAgain(listener);
+                }
+                return;
+            } catch (IOException ended) {
+                return; // The listener was removed, or the launcher has gone and takes this process with it.
+            } catch (OutOfMemoryError e) {
+                LockSupport.parkNanos(FULL_HEAP_NAP_NS);
             }
-        } catch (IOException ended) {
-            // The listener was removed, or the launcher has gone and takes this process with it.
+        }
+    }
+
+    private static void forward(MessageReader reader, IntConsumer listener) throws IOException {
+        while (true) {
+            listener.accept(reader.read().number("rank"));
+        }
+    }
+
+    /** A report may have been read and lost. The launcher repeats them all to a new watcher. */
+    private synchronized void watchAgain(IntConsumer listener) throws IOException {
+        if (watching == listener) {
+            onFailure(listener);
         }
     }
 

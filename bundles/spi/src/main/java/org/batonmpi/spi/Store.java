@@ -17,11 +17,19 @@ public final class Store extends Data {
     /** Makes zeroed memory that starts at a cache line. */
     public Store(int bytes) {
         ByteBuffer padded = ByteBuffer.allocateDirect(bytes + ALIGNMENT - 1);
-        ByteBuffer buffer = padded.slice(-padded.alignmentOffset(0, ALIGNMENT) & (ALIGNMENT - 1), bytes);
+        this(padded.slice(-padded.alignmentOffset(0, ALIGNMENT) & (ALIGNMENT - 1), bytes));
+    }
+
+    private Store(ByteBuffer buffer) {
         MemorySegment segment = MemorySegment.ofBuffer(buffer);
-        super(segment, true, null);
+        super(segment, buffer.isDirect(), null);
         words = buffer.order(ByteOrder.nativeOrder());
         memory = segment;
+    }
+
+    /** Makes a slower one on the heap, for when direct memory has run out. */
+    public static Store onHeap(int bytes) {
+        return new Store(ByteBuffer.allocate(bytes));
     }
 
     /** Returns all of it, in native order. */

@@ -2,7 +2,6 @@ package org.batonmpi.clusters;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import org.batonmpi.harness.Command;
 import org.batonmpi.harness.Distribution;
 import org.batonmpi.harness.Hosts;
 import org.batonmpi.harness.Running;
@@ -42,7 +41,7 @@ class BreaksIT {
             }
             job.send("OUTLAST");
             job.awaitLine("flowing");
-            stopForAWhile(job.rank(VICTIM));
+            Running.whileStopped(job.rank(VICTIM), () -> job.awaitError("is waiting for rank " + VICTIM));
             job.awaitLine("done");
             job.send("END");
             job.await().assertSuccess().lines().stream()
@@ -82,21 +81,5 @@ class BreaksIT {
 
     private static void nft(Hosts hosts, String script) {
         hosts.inNetworkOf(VICTIM, Tools.program("nft"), script).run().assertSuccess();
-    }
-
-    /** To its peers this is a long garbage collection: the kernel answers, and the process does not. */
-    private static void stopForAWhile(ProcessHandle rank) throws InterruptedException {
-        signal("STOP", rank);
-        try {
-            Thread.sleep(LINK_TIMEOUT.multipliedBy(6));
-        } finally {
-            signal("CONT", rank);
-        }
-    }
-
-    private static void signal(String name, ProcessHandle process) {
-        Command.of("/bin/sh", "-c", "kill -s \"$0\" \"$1\"", name, process.pid())
-                .run()
-                .assertSuccess();
     }
 }

@@ -59,6 +59,19 @@ class SeveralHostsIT {
     }
 
     @Test
+    void aPairThatDoesNotGetTheNetmodAskedForSaysWhy() throws IOException {
+        try (Hosts hosts = Hosts.create(directory, 2, 1)) {
+            Outcome outcome = hosts.hydra(1, TestJob.rankCommand(Tour.class))
+                    .env("BATON_NETMOD", "shm")
+                    .run()
+                    .assertSuccess();
+
+            assertEquals(List.of("self tcp"), outcome.lines());
+            outcome.assertErr("uses tcp and not shm for rank", "shm does not reach it on another host");
+        }
+    }
+
+    @Test
     void containersOnOneKernelUseSharedMemoryOnlyIfTheyShareADirectory() throws IOException {
         try (Hosts hosts = Hosts.create(directory, 2, 1)) {
             hosts.shareKernel();

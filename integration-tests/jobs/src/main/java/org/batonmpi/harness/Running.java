@@ -37,6 +37,22 @@ public final class Running implements AutoCloseable {
                 .orElseThrow(() -> failure("rank " + rank + " is not running"));
     }
 
+    /** Stops a process for a while. To its peers this is a long collection: the kernel answers, and the process does not. */
+    public static void whileStopped(ProcessHandle process, Runnable meanwhile) {
+        signal("STOP", process);
+        try {
+            meanwhile.run();
+        } finally {
+            signal("CONT", process);
+        }
+    }
+
+    private static void signal(String name, ProcessHandle process) {
+        Command.of("/bin/sh", "-c", "kill -s \"$0\" \"$1\"", name, process.pid())
+                .run()
+                .assertSuccess();
+    }
+
     private static List<String> environmentOf(ProcessHandle process) {
         try {
             Path file = Path.of("/proc/" + process.pid() + "/environ");
@@ -48,8 +64,17 @@ public final class Running implements AutoCloseable {
 
     /** Waits for the next line of the standard output that contains the part, and returns it. */
     public String awaitLine(String part) {
+        return awaitLine(out, part);
+    }
+
+    /** Does the same for the standard error. */
+    public String awaitError(String part) {
+        return awaitLine(err, part);
+    }
+
+    private String awaitLine(Capture stream, String part) {
         try {
-            String line = out.awaitLine(part, timeout);
+            String line = stream.awaitLine(part, timeout);
             if (line == null) {
                 throw failure("no line with '" + part + "' came");
             }

@@ -7,7 +7,7 @@ import java.nio.channels.SelectionKey;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.batonmpi.core.engine.Transport;
+import org.batonmpi.core.path.Transport;
 import org.batonmpi.netmod.portals4.Portals4NetMod;
 import org.batonmpi.provider.software.portals.SoftwarePortals;
 import org.batonmpi.spi.ProcessId;
@@ -41,13 +41,13 @@ final class Bundle implements EndpointHost {
     Bundle(Rank rank, Kind kind) {
         this.rank = rank;
         this.kind = kind;
-        transport = new Transport(kind.label(), sameHost -> kind.ordinal());
+        transport = new Transport(kind.label(), kind.ordinal(), kind.ordinal(), rank.engine.progress());
         try {
             Map<String, String> limits =
                     Map.of("PTL_LIM_MAX_UNEXPECTED_HEADERS", rank.world.lends && rank.world.oneIn(2) ? "64" : "2");
             endpoint = kind != Kind.PORTALS4
-                    ? new Panel(rank.world)
-                    : new Portals4NetMod(new SoftwarePortals(host -> new Panel(rank.world), limits), null).open(this);
+                    ? new Panel(rank)
+                    : new Portals4NetMod(new SoftwarePortals(host -> new Panel(rank), limits), null).open(this);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

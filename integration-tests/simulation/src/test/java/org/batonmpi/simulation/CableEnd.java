@@ -39,6 +39,7 @@ final class CableEnd implements Connection, Retention, Lmt {
     private final IdentityHashMap<Item, Integer> landed = new IdentityHashMap<>();
 
     MatchingCard card;
+    Memory memory;
     private Receiver receiver;
     private boolean told;
     boolean closed;
@@ -84,6 +85,7 @@ final class CableEnd implements Connection, Retention, Lmt {
         if (!more || !cable.isLossy()) {
             letGo();
         }
+        memory.allocate(); // At the worst moment: the packet has gone, and the core does not know.
         return true;
     }
 

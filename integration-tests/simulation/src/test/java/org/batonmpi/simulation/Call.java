@@ -2,8 +2,8 @@ package org.batonmpi.simulation;
 
 import java.util.List;
 import java.util.Locale;
-import org.batonmpi.core.engine.Attempt;
-import org.batonmpi.core.engine.Transport;
+import org.batonmpi.core.path.Transport;
+import org.batonmpi.core.route.ConnectAttempt;
 import org.batonmpi.spi.netmod.Connection;
 
 /** A simulated negotiation. Its steps come at random times, and before the network has healed any of them may fail. */
@@ -13,13 +13,13 @@ final class Call {
     private final World world;
     private final Rank caller;
     private final Rank answerer;
-    private final Attempt dialled;
+    private final ConnectAttempt dialled;
 
-    Call(Rank caller, Attempt dialled) {
+    Call(Rank caller, ConnectAttempt dialled) {
         this.caller = caller;
         this.dialled = dialled;
         world = caller.world;
-        answerer = world.ranks.get(dialled.peer().rank());
+        answerer = world.ranks.get(dialled.peer().id().rank());
     }
 
     void start() {
@@ -32,14 +32,14 @@ final class Call {
 
     private void answer() {
         if (answerer.dead) {
-            dialled.failed(Attempt.Failure.GONE, "refused");
+            caller.guard(() -> dialled.failed(ConnectAttempt.Failure.GONE, "refused"));
             return;
         }
-        Attempt answered = fails() ? null : answerer.engine.admit(caller.id, dialled.request());
-        List<Transport> offer = dialled.candidates(true);
+        ConnectAttempt answered = fails() ? null : answerer.admit(caller, dialled);
+        List<Transport> offer = dialled.ranking().candidates(true);
         Transport chosen = answered == null
                 ? null
-                : answered.choose(offer.stream().map(Transport::name).toList());
+                : answered.ranking().choose(offer.stream().map(Transport::name).toList(), dialled.request());
         if (chosen == null) {
             fail(dialled);
             fail(answered);
@@ -54,11 +54,11 @@ final class Call {
             return;
         }
         List<Connection> ends = Bundle.connect(near, far);
-        world.after(STEP_NS, () -> attach(dialled, near, ends.get(0)));
-        world.after(STEP_NS, () -> attach(answered, far, ends.get(1)));
+        world.after(STEP_NS, () -> caller.guard(() -> attach(dialled, near, ends.get(0))));
+        world.after(STEP_NS, () -> answerer.guard(() -> attach(answered, far, ends.get(1))));
     }
 
-    private void attach(Attempt attempt, Bundle bundle, Connection connection) {
+    private void attach(ConnectAttempt attempt, Bundle bundle, Connection connection) {
         if (fails()) {
             connection.close();
             fail(attempt);
@@ -67,9 +67,12 @@ final class Call {
         }
     }
 
-    private void fail(Attempt attempt) {
+    private void fail(ConnectAttempt attempt) {
         if (attempt != null) {
-            world.after(STEP_NS, () -> attempt.failed(Attempt.Failure.FAILED, "simulated"));
+            world.after(
+                    STEP_NS,
+                    () -> (attempt == dialled ? caller : answerer)
+                            .guard(() -> attempt.failed(ConnectAttempt.Failure.FAILED, "simulated")));
         }
     }
 }

@@ -43,7 +43,7 @@ final class Coroutine implements InvocationHandler {
 
     /** Lets it run until it next has to wait, if it can go on. */
     void resume() {
-        if (!ended && (awaited == null || !Operations.isPending(awaited))) {
+        if (!ended && !rank.memory.isFull() && (awaited == null || !Operations.isPending(awaited))) {
             turn.release();
             back.acquireUninterruptibly();
             if (thrown != null) {

@@ -10,11 +10,13 @@ import org.batonmpi.spi.netmod.Remote;
 /** A simulated endpoint: the cable ends of one netmod in one rank. */
 final class Panel implements Endpoint {
     private final World world;
+    private final Memory memory;
     private final MatchingCard card;
     private final List<CableEnd> ends = new ArrayList<>();
 
-    Panel(World world) {
-        this.world = world;
+    Panel(Rank rank) {
+        world = rank.world;
+        memory = rank.memory;
         card = new MatchingCard(world);
     }
 
@@ -32,13 +34,18 @@ final class Panel implements Endpoint {
     public Connection connect(Remote peer, Line line) {
         ends.add(((Plug) line).end);
         ends.getLast().card = card;
+        ends.getLast().memory = memory;
         return ends.getLast();
     }
 
     @Override
     public int poll() {
         if (!world.healed && world.oneIn(2000) && ends.stream().noneMatch(CableEnd::owesReport)) {
-            throw new IllegalStateException("a simulated defect");
+            if (world.oneIn(2)) {
+                throw new IllegalStateException("a simulated defect");
+            }
+            world.count("netmods out of memory", 1);
+            throw new OutOfMemoryError("a simulated netmod");
         }
         ends.removeIf(end -> end.closed);
         int work = 0;

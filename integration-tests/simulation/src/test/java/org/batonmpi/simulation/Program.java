@@ -1,9 +1,12 @@
 package org.batonmpi.simulation;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.util.ArrayList;
 import java.util.List;
-import org.batonmpi.core.engine.EngineDevice;
-import org.batonmpi.core.engine.EngineRoutes;
+import org.batonmpi.core.device.EngineDevice;
+import org.batonmpi.core.device.EngineRoutes;
 import org.batonmpi.core.memory.HostMemory;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.ControlPlane;
@@ -119,13 +122,24 @@ final class Program extends EngineDevice {
         return true;
     }
 
+    /** Tries a send with the heap full. The model is not told, so it must leave no trace. */
+    void callWithFullHeap() {
+        Operation send = new Operation();
+        Peer to = peer(world.random.nextInt(world.ranks.size()));
+        assertThrows(
+                OutOfMemoryError.class,
+                () -> startSend(send, to, 0, rank.number, 0, NO_SIGNATURE, Data.EMPTY, 0, 0, false));
+        assertTrue(Operations.isIdle(send));
+        world.count("calls refused for a full heap", 1);
+    }
+
     void cancelUnmatched() {
         receives.forEach(this::cancel);
     }
 
     void receiveWhatIsLeft() {
         for (int context = 0; context < CONTEXTS; context++) {
-            while (world.nowNs >= rank.pausedUntilNs && probeAndReceive(ANY, context, ANY)) {
+            while (rank.isRunning() && probeAndReceive(ANY, context, ANY)) {
                 world.count("late receives", 1);
             }
         }
@@ -167,7 +181,7 @@ final class Program extends EngineDevice {
     }
 
     @Override
-    public void close() {
+    public void close(Runnable onPeerStalled) {
         rank.close();
     }
 }

@@ -1,15 +1,18 @@
 package org.batonmpi.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.batonmpi.core.engine.Attempt;
-import org.batonmpi.core.engine.Engine;
-import org.batonmpi.core.engine.Surroundings;
+import org.batonmpi.core.device.Engine;
+import org.batonmpi.core.device.Surroundings;
+import org.batonmpi.core.route.ConnectAttempt;
+import org.batonmpi.core.util.Allocator;
 import org.batonmpi.spi.ProcessId;
+import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 import org.batonmpi.spi.device.Snapshot;
@@ -19,6 +22,7 @@ final class Rank implements Surroundings {
     final World world;
     final int number;
     final ProcessId id;
+    final Memory memory;
     final Engine engine;
     final Program program;
     final Map<Bundle.Kind, Bundle> bundles = new EnumMap<>(Bundle.Kind.class);
@@ -34,6 +38,7 @@ final class Rank implements Surroundings {
         this.world = world;
         this.number = number;
         id = new ProcessId("simulated", number);
+        memory = new Memory(world);
         engine = new Engine(id, world.settings, this, false);
         program = new Program(this);
         for (Bundle.Kind kind : Bundle.Kind.values()) {
@@ -52,23 +57,64 @@ final class Rank implements Surroundings {
     public void summon() {}
 
     @Override
+    public Allocator allocator() {
+        return memory;
+    }
+
+    @Override
     public void defer(Runnable task) {
         task.run();
     }
 
     @Override
-    public void dial(Attempt attempt) {
+    public void dial(ConnectAttempt attempt) {
+        memory.allocate();
         new Call(this, attempt).start();
+    }
+
+    /** Runs something that enters the engine. An error that strikes there must end the rank, and be named as the cause. */
+    void guard(Runnable action) {
+        try {
+            action.run();
+        } catch (OutOfMemoryError e) {
+            assertSame(memory.struck, e);
+            assertTrue(engine.progress().gate().hasFailed(), "an error came out of an engine that goes on");
+        }
+        if (engine.progress().gate().hasFailed() && !dead) {
+            DeviceException failure = engine.progress().gate().failure();
+            if (failure.getCause() != memory.struck) {
+                throw failure;
+            }
+            world.count("failed engines", 1);
+            die();
+        }
+    }
+
+    ConnectAttempt admit(Rank caller, ConnectAttempt dialled) {
+        ConnectAttempt[] admitted = {null};
+        guard(() -> admitted[0] = engine.admit(caller.id, dialled.request()));
+        return admitted[0];
+    }
+
+    boolean isRunning() {
+        return !dead && world.nowNs >= pausedUntilNs && !memory.isFull();
+    }
+
+    void call() {
+        guard(memory.isFull() ? program::callWithFullHeap : program::call);
     }
 
     void step() {
         if (dead || world.nowNs < pausedUntilNs) {
             return;
         }
-        if (world.nowNs >= engine.dueNs()) {
-            engine.maintain();
+        engine.progress().gate().awaitReserve(0);
+        if (world.nowNs >= engine.progress().timers().dueNs()) {
+            guard(engine::maintain);
         }
-        engine.step();
+        if (!dead) {
+            guard(engine::step);
+        }
         if (Operations.isDone(closing)) {
             assertNull(Operations.failure(closing));
             exit();
@@ -76,7 +122,7 @@ final class Rank implements Surroundings {
     }
 
     void swap() {
-        if (isMoved()) {
+        if (isMoved() && !memory.isFull()) {
             moving = engine.use(
                     world.oneIn(8)
                             ? "auto"
@@ -98,8 +144,8 @@ final class Rank implements Surroundings {
         Operation retired = engine.retire(bundle.transport);
         world.after(world.oneIn(3) ? 1_000_000 : 100_000_000, () -> {
             world.count("fences", Operations.isPending(retired) ? 1 : 0);
-            engine.fence(bundle.transport);
-            assertTrue(Operations.isDone(retired), "a fenced netmod still has connections");
+            guard(() -> engine.fence(bundle.transport));
+            assertTrue(Operations.isDone(retired) || killed, "a fenced netmod still has connections");
         });
     }
 
@@ -123,12 +169,16 @@ final class Rank implements Surroundings {
         boolean launcherTells = world.oneIn(2);
         for (Rank other : world.living()) {
             // Without the launcher's word, a parked thread makes its rank contact the peer that it waits for.
-            world.after(50_000_000, launcherTells ? () -> other.engine.onDeath(id) : () -> other.contact(id));
+            world.after(50_000_000, () -> other.guard(() -> other.learnOfDeath(id, launcherTells)));
         }
     }
 
-    private void contact(ProcessId peer) {
-        engine.connect(engine.peer(peer));
+    private void learnOfDeath(ProcessId peer, boolean fromLauncher) {
+        if (fromLauncher || memory.isFull()) {
+            engine.onDeath(peer);
+        } else {
+            engine.connect(engine.peer(peer));
+        }
     }
 
     void close() {
@@ -152,6 +202,9 @@ final class Rank implements Surroundings {
 
     @Override
     public String toString() {
-        return "\n" + program.snapshot() + (isMoved() ? "" : " in use()");
+        List<DeviceException> failures = world.ranks.stream()
+                .map(other -> engine.peer(other.id).failure())
+                .toList();
+        return "\n" + failures + " " + program.snapshot() + (isMoved() ? "" : " in use()");
     }
 }

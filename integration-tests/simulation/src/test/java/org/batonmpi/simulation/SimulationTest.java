@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.batonmpi.core.engine.Engine;
+import org.batonmpi.core.device.Engine;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -33,6 +33,12 @@ class SimulationTest {
                     "failovers",
                     "retransmissions",
                     "deaths",
+                    "full heaps",
+                    "calls refused for a full heap",
+                    "direct memory exhausted",
+                    "netmods out of memory",
+                    "failed engines",
+                    "replay.refusals",
                     "rma epochs",
                     "fences",
                     "black holes",

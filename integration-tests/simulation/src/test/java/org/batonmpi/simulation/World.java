@@ -43,6 +43,7 @@ final class World {
     private final boolean mortal;
     private long scheduled;
     private OneSided oneSided;
+    private Rank victim;
 
     World(long seed, Map<String, Long> seen) {
         this.seen = seen;
@@ -92,16 +93,18 @@ final class World {
         }
         while (calls > 0) {
             if (oneIn(3)) {
-                any(living()).program.call();
+                any(living()).call();
                 calls--;
             }
             if (oneIn(faultEvery)) {
-                injectFault();
+                Rank rank = any(living());
+                rank.guard(() -> injectFault(rank));
             }
             step();
         }
         healed = true;
         living().forEach(Rank::startEveryNetmod);
+        settle(() -> living().stream().anyMatch(rank -> rank.memory.isFull()) ? "a full heap" : null);
         settle(() -> living().stream().allMatch(Rank::isMoved) ? model.overdue() : "a swap");
         living().forEach(rank -> rank.program.cancelUnmatched());
         settle(() -> {
@@ -128,9 +131,9 @@ final class World {
         }
     }
 
-    private void injectFault() {
-        Rank rank = any(living());
-        switch (random.nextInt(10)) {
+    private void injectFault(Rank rank) {
+        switch (random.nextInt(11)) {
+            case 10 -> rank.memory.fill();
             case 0, 1, 2, 3 -> rank.swap();
             case 4, 5 -> rank.stopOrStartNetmod();
             case 6, 7, 8 -> {
@@ -139,8 +142,13 @@ final class World {
                 }
             }
             default -> {
-                if (mortal && living().size() == ranks.size() && oneIn(3)) {
-                    rank.die();
+                if (mortal && victim == null && oneIn(2)) {
+                    victim = rank;
+                    if (oneIn(2)) {
+                        rank.die();
+                    } else {
+                        rank.memory.failSoon();
+                    }
                 } else {
                     rank.pausedUntilNs = nowNs + random.nextLong(oneIn(8) ? 800_000_000 : 20_000_000);
                 }
@@ -151,7 +159,7 @@ final class World {
     /** Closes the sessions, as a job does after its last barrier; a rank leaves as soon as it has closed. */
     private void close() {
         List<Operation> flushes =
-                living().stream().map(rank -> rank.engine.flush()).toList();
+                living().stream().map(rank -> rank.engine.flush(() -> {})).toList();
         settle(() -> flushes.stream().allMatch(Operations::isDone) ? null : "the flush");
         living().forEach(rank -> after(5_000_000, rank::close));
         if (oneIn(3) && !cables.isEmpty()) {

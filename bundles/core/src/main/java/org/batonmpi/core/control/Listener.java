@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.batonmpi.core.engine.Log;
+import org.batonmpi.core.util.Log;
 import org.batonmpi.link.control.Handshake;
 import org.batonmpi.link.control.SocketLine;
 import org.batonmpi.spi.Line;
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The rank's one listening socket. It authenticates each caller, and hands it to the service that it asks for. */
 final class Listener {
     private static final int BACKLOG = 4096;
+    private static final long RETRY_NS = 1_000_000_000;
     private static final int MAX_UNPROVEN = 256;
     private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(30);
 
@@ -68,20 +69,35 @@ final class Listener {
     private void accept() {
         while (server.isOpen()) {
             try {
-                SocketChannel caller = server.accept();
-                synchronized (unproven) {
-                    if (unproven.size() == MAX_UNPROVEN) {
-                        SocketLine.closeQuietly(unproven.remove());
-                    }
-                    unproven.add(caller);
-                }
-                workers.execute(() -> answer(caller));
-            } catch (IOException e) {
-                if (server.isOpen()) {
-                    Log.warn("the control listener could not accept a call: " + e.getMessage());
-                    LockSupport.parkNanos(1_000_000_000);
-                }
+                acceptOne();
+            } catch (OutOfMemoryError e) {
+                LockSupport.parkNanos(RETRY_NS); // Callers wait in the kernel's queue, or call again.
             }
+        }
+    }
+
+    private void acceptOne() {
+        SocketChannel caller;
+        try {
+            caller = server.accept();
+        } catch (IOException e) {
+            if (server.isOpen()) {
+                Log.warn("the control listener could not accept a call: " + e.getMessage());
+                LockSupport.parkNanos(RETRY_NS);
+            }
+            return;
+        }
+        try {
+            synchronized (unproven) {
+                if (unproven.size() == MAX_UNPROVEN) {
+                    SocketLine.closeQuietly(unproven.remove());
+                }
+                unproven.add(caller);
+            }
+            workers.execute(() -> answer(caller));
+        } catch (OutOfMemoryError e) {
+            SocketLine.closeQuietly(caller);
+            throw e;
         }
     }
 
@@ -92,7 +108,7 @@ final class Listener {
             line = new SocketLine(caller);
             line.timeout(HANDSHAKE_LIMIT);
             service = services.get(Handshake.answer(line, this::secretOf));
-        } catch (IOException e) {
+        } catch (IOException | OutOfMemoryError e) {
             SocketLine.closeQuietly(caller);
             return;
         } finally {

@@ -1,15 +1,51 @@
 package org.batonmpi.core.match;
 
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.batonmpi.core.util.KeyIndex;
+import org.batonmpi.core.util.Node;
 import org.jspecify.annotations.Nullable;
 
-/** Receives, which may have wildcards, searched by messages, which have none. */
-public final class PostedQueue<E extends Entry<E>> extends MatchQueue<E> {
-    private final int[] hashedOfKind = new int[Envelope.KINDS];
+/**
+ * Receives, which may have wildcards, searched by messages, which have none. Most messages match the oldest receive,
+ * which needs no hashing. A search that gets past it first hashes the receives not hashed yet.
+ */
+public final class PostedQueue<E extends Posted<E>> {
+    private final KeyIndex<E> index = new KeyIndex<>();
+    private final int[] hashedOfKind = new int[Wildcards.KINDS];
+    private @Nullable E first;
+    private @Nullable E last;
+    private @Nullable E lastHashed;
+    private long sequence;
+    private int size;
+
+    public boolean isEmpty() {
+        return first == null;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Adds a receive as the newest. */
+    public void add(E entry) {
+        E newest = last;
+        if (newest == null) {
+            first = entry;
+        } else {
+            newest.next = entry;
+            entry.previous = newest;
+        }
+        last = entry;
+        entry.queued = true;
+        size++;
+    }
 
     /** Removes and returns the oldest receive that a message matches. */
     public @Nullable E take(long envelope, int source) {
         E oldest = first;
-        if (oldest != null && !Envelope.matches(oldest.envelope, oldest.source, envelope, source)) {
+        if (oldest != null && !Wildcards.accept(oldest.envelope, oldest.source, envelope, source)) {
             oldest = search(envelope, source);
         }
         if (oldest != null) {
@@ -18,17 +54,44 @@ public final class PostedQueue<E extends Entry<E>> extends MatchQueue<E> {
         return oldest;
     }
 
-    /** Returns the receive that was posted just before a queued one. */
-    public @Nullable E before(E entry) {
-        return entry.previous;
+    /** Removes a receive that is queued here. */
+    public void remove(E entry) {
+        if (entry.hashed) {
+            unhash(entry);
+        }
+        E before = entry.previous;
+        E after = entry.next;
+        if (before == null) {
+            first = after;
+        } else {
+            before.next = after;
+            entry.previous = null;
+        }
+        if (after == null) {
+            last = before;
+        } else {
+            after.previous = before;
+            entry.next = null;
+        }
+        entry.queued = false;
+        size--;
+    }
+
+    /** Adds the oldest receives that pass a test to a list, until it has {@code limit}. */
+    public void select(Predicate<E> test, int limit, List<E> selected) {
+        for (E entry = first; entry != null && selected.size() < limit; entry = entry.next) {
+            if (test.test(entry)) {
+                selected.add(entry);
+            }
+        }
     }
 
     private @Nullable E search(long envelope, int source) {
-        hashAll(0);
+        hashAll();
         E oldest = null;
-        for (int kind = 0; kind < Envelope.KINDS; kind++) {
+        for (int kind = 0; kind < Wildcards.KINDS; kind++) {
             if (hashedOfKind[kind] != 0) {
-                E candidate = index.first(Envelope.widen(envelope, kind), Envelope.widenSource(source, kind));
+                E candidate = index.first(Wildcards.widen(envelope, kind), Wildcards.widenSource(source, kind));
                 if (candidate != null && (oldest == null || candidate.sequence < oldest.sequence)) {
                     oldest = candidate;
                 }
@@ -37,8 +100,25 @@ public final class PostedQueue<E extends Entry<E>> extends MatchQueue<E> {
         return oldest;
     }
 
-    @Override
-    void onHashed(E entry, int change) {
-        hashedOfKind[Envelope.kind(entry.envelope, entry.source)] += change;
+    private void hashAll() {
+        for (E entry = lastHashed == null ? first : lastHashed.next; entry != null; entry = entry.next) {
+            if (entry.node == null) {
+                entry.node = new Node<>(entry);
+            }
+            index.add(entry.node, entry.envelope, entry.source);
+            entry.hashed = true;
+            entry.sequence = sequence++;
+            hashedOfKind[Wildcards.kind(entry.envelope, entry.source)]++;
+            lastHashed = entry;
+        }
+    }
+
+    private void unhash(E entry) {
+        index.remove(Objects.requireNonNull(entry.node));
+        entry.hashed = false;
+        hashedOfKind[Wildcards.kind(entry.envelope, entry.source)]--;
+        if (lastHashed == entry) {
+            lastHashed = entry.previous;
+        }
     }
 }

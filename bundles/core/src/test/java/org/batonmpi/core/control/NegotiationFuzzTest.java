@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
-import org.batonmpi.core.engine.Engine;
-import org.batonmpi.core.engine.Nowhere;
+import org.batonmpi.core.device.Engine;
+import org.batonmpi.core.device.Nowhere;
 import org.batonmpi.link.control.ControlAddress;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Settings;
@@ -33,7 +33,7 @@ class NegotiationFuzzTest {
     private static final byte[] SECRET = {1, 2, 3};
     private static final int[] EDGES = {-1, 0, 1, 255, 256, 1 << 30, Integer.MAX_VALUE, Integer.MIN_VALUE};
 
-    private final Directory directory = new Directory(null, Nowhere.SELF, 2, 0);
+    private final AddressBook addressBook = new AddressBook(null, Nowhere.SELF, 2, 0);
     private Nowhere nowhere;
     private Engine engine;
 
@@ -42,9 +42,10 @@ class NegotiationFuzzTest {
         engine = new Engine(Nowhere.SELF, Settings.defaults(), nowhere, false);
         EndpointHost host = (EndpointHost) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {EndpointHost.class}, (_, _, _) -> Settings.defaults());
-        Slot slot = new Slot(nowhere, host);
+        EndpointSlot slot = new EndpointSlot(nowhere, host, engine.progress());
         engine.add(slot.transport);
-        return new Negotiation(engine, Nowhere.SELF, "host", directory, Map.of(slot.transport, slot));
+        return new Negotiation(
+                engine, Nowhere.SELF, "host", addressBook, Map.of(slot.transport, slot), (subject, text) -> {});
     }
 
     private static byte[] damage(byte[] frame, SplittableRandom random) {
@@ -60,7 +61,8 @@ class NegotiationFuzzTest {
 
     @Test
     void theAnswererSurvivesDamagedGreetings() {
-        Frame greeting = new Frame().add(1).add(Nowhere.PEER).add("host");
+        ControlFrame greeting =
+                new ControlFrame().add(Negotiation.VERSION).add(Nowhere.PEER).add("host");
         byte[] hello = greeting.add(0)
                 .add(0)
                 .add("auto")
@@ -84,7 +86,12 @@ class NegotiationFuzzTest {
 
     @Test
     void theCallerSurvivesDamagedAnswers() throws IOException {
-        byte[] chosen = new Frame().add(0).add("nowhere").add(new byte[8]).toBytes();
+        byte[] chosen = new ControlFrame()
+                .add(0)
+                .add("nowhere")
+                .add("")
+                .add(new byte[8])
+                .toBytes();
         AtomicReference<byte[]> answer = new AtomicReference<>();
         Workers workers = new Workers("fuzzed-listener", Integer.MAX_VALUE);
         Listener listener = new Listener(InetAddress.getLoopbackAddress(), workers);
@@ -93,7 +100,7 @@ class NegotiationFuzzTest {
             listener.start();
             String loopback = InetAddress.getLoopbackAddress().getHostAddress();
             ControlAddress address = new ControlAddress("host", listener.port(), List.of(loopback));
-            directory.learn(new Frame()
+            addressBook.learn(new ControlFrame()
                     .add(Nowhere.PEER)
                     .add(address.toString())
                     .add(SECRET)

@@ -6,6 +6,7 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import jdk.net.ExtendedSocketOptions;
 import org.batonmpi.spi.Line;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,9 @@ public final class Dialler {
     /** How long an address has to itself before the next is tried as well. */
     private static final long HEAD_START_NS = 25_000_000;
 
+    private static final int PROBE_SECONDS = 1;
+    private static final int LOST_PROBES = 4;
+
     private final ControlAddress address;
     private final Selector selector;
     /** The calls that no kernel has answered yet, oldest first. */
@@ -31,6 +36,7 @@ public final class Dialler {
     private final StringJoiner tried = new StringJoiner("; ");
     private int next;
     private boolean gone = true;
+    private boolean unanswered;
 
     private record Call(String candidate, SocketChannel channel, long startNs) {}
 
@@ -42,6 +48,13 @@ public final class Dialler {
     /** Every address answered, and none is the service: its process has gone. */
     public static final class GoneException extends IOException {
         GoneException(String message) {
+            super(message);
+        }
+    }
+
+    /** A kernel took the call, and its process did not answer in time: it may only be paused. */
+    public static final class UnansweredException extends IOException {
+        UnansweredException(String message) {
             super(message);
         }
     }
@@ -67,9 +80,12 @@ public final class Dialler {
                     call.channel().configureBlocking(true);
                     SocketLine line = new SocketLine(call.channel());
                     line.timeout(patience);
+                    watchHost(call.channel(), true);
                     Handshake.call(line, service, secret);
+                    watchHost(call.channel(), false);
                     return line;
                 } catch (IOException e) {
+                    unanswered |= e instanceof SocketTimeoutException;
                     fail(call, e);
                 }
             }
@@ -78,7 +94,18 @@ public final class Dialler {
                 SocketLine.closeQuietly(call.channel());
             }
         }
-        throw gone ? new GoneException("tried " + tried) : new IOException("tried " + tried);
+        String text = "tried " + tried;
+        throw gone ? new GoneException(text) : unanswered ? new UnansweredException(text) : new IOException(text);
+    }
+
+    /** Makes the kernel probe the other host, so that a wait for its process ends within seconds if the host goes. */
+    private static void watchHost(SocketChannel channel, boolean on) throws IOException {
+        if (on) {
+            channel.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, PROBE_SECONDS);
+            channel.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, PROBE_SECONDS);
+            channel.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, LOST_PROBES);
+        }
+        channel.setOption(StandardSocketOptions.SO_KEEPALIVE, on);
     }
 
     /** Returns the next call that connects, or null when no address is left. */

@@ -88,6 +88,15 @@ public final class Communicator {
         return pointToPoint;
     }
 
+    /**
+     * Returns a channel for requests that every member answers in the background, even while it is in {@code Finalize}.
+     * It is for the private communicator of a window or a file, which has no other use for that lane.
+     */
+    public Channel served() {
+        device().markServed(subgroups.receiveContext());
+        return subgroups;
+    }
+
     /** Returns the channel of collectives, which on an intercommunicator reaches the remote group. */
     public Channel collective() {
         return collective;

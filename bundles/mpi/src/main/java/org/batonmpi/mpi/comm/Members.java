@@ -1,6 +1,7 @@
 package org.batonmpi.mpi.comm;
 
 import java.lang.invoke.VarHandle;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,10 +90,21 @@ public final class Members {
 
     /** Returns a modifiable copy. */
     public List<Peer> toList() {
-        List<Peer> list = new ArrayList<>(peers.length);
-        for (int rank = 0; rank < peers.length; rank++) {
-            list.add(get(rank));
-        }
-        return list;
+        return new ArrayList<>(asList());
+    }
+
+    /** Returns a view, which looks up only the members that are asked for. */
+    List<Peer> asList() {
+        return new AbstractList<>() {
+            @Override
+            public Peer get(int rank) {
+                return Members.this.get(rank);
+            }
+
+            @Override
+            public int size() {
+                return peers.length;
+            }
+        };
     }
 }

@@ -139,6 +139,12 @@ public final class Registry {
         return found;
     }
 
+    /** Returns the processes that can send messages of the program to a context; none if it is Baton's own. */
+    public synchronized List<Peer> sendersTo(int context) {
+        Communicator owner = live.get(context - Contexts.POINT_TO_POINT);
+        return owner == null ? List.of() : owner.remote().members().asList();
+    }
+
     /** Says what a context is used for. */
     public synchronized String describe(int context) {
         int lane = context % Contexts.LANES;

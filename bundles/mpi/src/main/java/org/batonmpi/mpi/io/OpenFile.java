@@ -60,7 +60,7 @@ public final class OpenFile {
         }
         storage = opened.getFirst();
         pointer = new AtomicLong(start);
-        shared = new SharedPointer(communicator.pointToPoint(), start);
+        shared = new SharedPointer(communicator.served(), start);
         independent = new Background(communicator.device());
         collective = new Background(communicator.device());
     }

@@ -328,7 +328,7 @@ public final class Messenger {
 
     private static void endAtOnce(Operation operation) {
         Operations.begin(operation);
-        Operations.setOwner(operation, null, 0);
+        Operations.setHandle(operation, null, 0);
         Operations.setResult(operation, Constants.PROC_NULL, Device.ANY, 0);
         Operations.end(operation);
     }

@@ -42,7 +42,7 @@ public final class Window {
             long unit,
             boolean noLocks,
             boolean shared) {
-        Channel channel = communicator.pointToPoint();
+        Channel channel = communicator.served();
         Team team = communicator.team();
         this.device = communicator.device();
         this.memory = new WindowMemory(buffer, bytes);

@@ -3,6 +3,7 @@ package org.batonmpi.mpi.session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -69,9 +70,13 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
 
     static EmbeddedFramework boot() {
         try {
-            // The framework's threads inherit being daemons from the thread that starts it.
+            // The framework's threads inherit their group, and being daemons, from the thread that starts it.
             FutureTask<EmbeddedFramework> boot = new FutureTask<>(new EmbeddedFramework());
-            Thread.ofPlatform().daemon().name("baton-boot").start(boot);
+            Thread.ofPlatform()
+                    .daemon()
+                    .group(ProgramThreads.FRAMEWORK)
+                    .name("baton-boot")
+                    .start(boot);
             return boot.get();
         } catch (IOException e) {
             throw new MPIException(ErrorClass.OTHER, "cannot start Baton: " + e, e);
@@ -88,6 +93,7 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
         Runtime.getRuntime().addShutdownHook(new Thread("baton-exit") {
             @Override
             public void run() {
+                Lifecycle.awaitFinalization(ChronoUnit.FOREVER.getDuration());
                 onExit();
             }
         });

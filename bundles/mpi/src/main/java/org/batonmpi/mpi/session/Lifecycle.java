@@ -17,6 +17,7 @@ public final class Lifecycle {
 
     private static final ReentrantLock LOCK = new ReentrantLock();
     private static volatile @Nullable OpenSession current;
+    private static volatile @Nullable Finalization finalization;
     private static volatile boolean initialized;
     private static volatile boolean finalized;
 
@@ -96,9 +97,33 @@ public final class Lifecycle {
 
     /** Does {@code MPI.Finalize}. */
     public static void finish() {
-        current();
+        OpenSession session = current();
         finalized = true;
-        close();
+        if (!session.termination().endsJobOnException()) {
+            close();
+            return;
+        }
+        LOCK.lock();
+        try {
+            if (current != null) {
+                current = null;
+                Finalization started = new Finalization(session);
+                finalization = started;
+                started.perform();
+            }
+        } catch (IOException | RuntimeException e) {
+            throw ErrorClass.translate(e);
+        } finally {
+            LOCK.unlock();
+        }
+    }
+
+    /** Waits, up to a limit, for the session of a {@code Finalize} that has returned early. */
+    static void awaitFinalization(Duration limit) {
+        Finalization started = finalization;
+        if (started != null) {
+            started.await(limit);
+        }
     }
 
     /** Closes the session because a bundle stops, and waits only briefly for the other ranks. */

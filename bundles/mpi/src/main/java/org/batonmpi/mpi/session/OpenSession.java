@@ -10,10 +10,12 @@ import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.FreedReceives;
 import org.batonmpi.mpi.message.SendBuffer;
 import org.batonmpi.spi.device.Device;
+import org.batonmpi.spi.device.Peer;
+import org.batonmpi.spi.device.Senders;
 import org.jspecify.annotations.Nullable;
 
 /** All that lives from the opening of a session to its close. */
-public final class OpenSession {
+public final class OpenSession implements Senders {
     private final Device device;
     private final Termination termination;
     private final Registry registry;
@@ -30,6 +32,17 @@ public final class OpenSession {
         this.registry = new Registry(new ErrorScope(device, termination, ErrorScope.Handler.FATAL));
         this.sendBuffer = new SendBuffer(device);
         this.ports = new Ports(device);
+        device.setSenders(this);
+    }
+
+    @Override
+    public Iterable<Peer> of(int context) {
+        return registry.sendersTo(context);
+    }
+
+    @Override
+    public boolean mayOtherThreadsSend() {
+        return Host.isContainer() || ProgramThreads.mayHaveOthers();
     }
 
     /** Connects to the job that spawned this one, which waits for that in its own call. */
@@ -85,9 +98,22 @@ public final class OpenSession {
     }
 
     void close() throws IOException {
+        try {
+            disconnect(() -> {});
+        } finally {
+            finish();
+        }
+    }
+
+    /** The first half of closing, which waits for the other ranks. See {@link Device#close}. */
+    void disconnect(Runnable onPeerStalled) {
         ports.closeAll();
         registry.close();
-        device.close();
+        device.close(onPeerStalled);
+    }
+
+    /** The second half, which may touch the program's buffers and so belongs on the program's thread. */
+    void finish() throws IOException {
         MPIException lost = FreedReceives.close();
         device.processManager().finish();
         if (lost != null) {

@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.session;
 
+import java.time.Duration;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.spi.device.Device;
@@ -8,6 +9,9 @@ import org.batonmpi.spi.process.ProcessManager;
 
 /** Ends the job when a rank aborts or fails, but never a process that belongs to a host. */
 public final class Termination implements ErrorScope.Terminator {
+    /** Time for the ranks that were waiting for this one to show their own errors. */
+    private static final Duration PEERS_REPORT_LIMIT = Duration.ofSeconds(3);
+
     private final ProcessManager launcher;
     private final int rank;
     private final boolean ownsProcess;
@@ -20,9 +24,14 @@ public final class Termination implements ErrorScope.Terminator {
         this.launched = !device.job().launcher().equals(Job.NO_LAUNCHER);
     }
 
+    /** Tells whether this is a launched program, and not a guest in somebody else's process. */
+    boolean endsJobOnException() {
+        return ownsProcess && launched;
+    }
+
     /** Makes an uncaught exception in this thread end the job, which other threads would otherwise keep alive. */
     void guardMainThread() {
-        if (ownsProcess && launched) {
+        if (endsJobOnException()) {
             Thread main = Thread.currentThread();
             main.setUncaughtExceptionHandler(new Guard(main.getUncaughtExceptionHandler()));
         }
@@ -30,7 +39,7 @@ public final class Termination implements ErrorScope.Terminator {
 
     @Override
     public void terminate(MPIException reason) {
-        if (ownsProcess && launched) {
+        if (endsJobOnException()) {
             System.err.print("MPI error in rank " + rank + ": ");
             reason.printStackTrace(System.err);
             end(reason.getErrorClass(), "a fatal MPI error: " + reason.getMessage());
@@ -51,7 +60,7 @@ public final class Termination implements ErrorScope.Terminator {
         int status = code != 0 && (code & 0xff) == 0 ? 1 : code & 0xff;
         System.out.flush();
         System.err.flush();
-        if (ownsProcess && launched) {
+        if (endsJobOnException()) {
             Host.removeStorage();
             launcher.abort(status, reason);
             // The program's shutdown hooks might wait for ranks that are being killed.
@@ -74,6 +83,7 @@ public final class Termination implements ErrorScope.Terminator {
         public void uncaughtException(Thread thread, Throwable failure) {
             try {
                 previous.uncaughtException(thread, failure);
+                Lifecycle.awaitFinalization(PEERS_REPORT_LIMIT);
             } finally {
                 end(1, "uncaught " + failure);
             }

@@ -15,8 +15,11 @@ import org.osgi.annotation.versioning.ProviderType;
  * listens on. The source is the sender's rank in that context, up to {@link #MAX_SOURCE}. The tag is from zero up.
  * Arguments are trusted: the caller has checked them, and the bounds of the data.
  *
- * <p>A call that takes an {@link Operation} reports failure in it and does not throw. The data belongs to the device
- * until the operation is done; the device keeps both reachable. Waiting ignores interrupts and keeps the flag.
+ * <p>A call that takes an {@link Operation} reports failure in it. The data belongs to the device until the operation
+ * is done; the device keeps both reachable. Waiting ignores interrupts and keeps the flag.
+ *
+ * <p>A call throws in two cases. If the heap or the thread's stack is nearly full, it throws that error and has changed
+ * nothing. Once the device has {@linkplain #fail failed}, it throws the reason.
  */
 @ProviderType
 public interface Device {
@@ -141,6 +144,15 @@ public interface Device {
     /** Drops the messages queued in a context and undoes {@link #revoke}, so that its number can be used again. */
     void recycle(int context);
 
+    /**
+     * Marks a context of this process as one in which every rank answers through continuations, and so even while it is
+     * in {@link #close}. In any other context, a wait fails if only ranks that are closing could end it.
+     */
+    void markServed(int context);
+
+    /** Says where to learn who could end a receive from any source. */
+    void setSenders(Senders senders);
+
     /** Fails the pending any-source receives and probes of a context. */
     void failWildcards(int context, DeviceException reason);
 
@@ -169,6 +181,9 @@ public interface Device {
     /**
      * Ends the session with the other ranks: waits for all to call it, finishes the transfers that have been matched
      * and closes every connection. Operations that are still pending fail. Calling it again does nothing.
+     *
+     * @param onPeerStalled run as a continuation, at most once, if a peer's wait is about to fail because this rank has
+     *     finished
      */
-    void close();
+    void close(Runnable onPeerStalled);
 }

@@ -19,16 +19,13 @@ public class Operation {
     int source;
     int tag;
     long length;
-    long ticket;
+    long serial;
 
     @Nullable
     DeviceException failure;
 
     @Nullable
-    Object owner;
-
-    @Nullable
-    Thread waiter;
+    Object handle;
 
     /** Makes an idle operation. */
     public Operation() {
@@ -43,7 +40,7 @@ public class Operation {
     /**
      * Continues the work. Whichever thread makes progress next calls it, the background thread included, without the
      * engine's lock and never from inside the call that started the operation. It may start operations, this one too,
-     * but must not wait for any or throw. Continuations of different operations may run at the same time.
+     * but must not wait for any. If it throws, the device {@linkplain Device#fail fails}. Continuations of different operations may run at the same time.
      */
     protected void onDone() {}
 }

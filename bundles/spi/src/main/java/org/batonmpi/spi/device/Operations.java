@@ -119,29 +119,19 @@ public final class Operations {
         operation.onDone();
     }
 
-    /** For the device: returns its own record of the operation. */
-    public static @Nullable Object owner(Operation operation) {
-        return operation.owner;
+    /** Returns what the device has left in it for {@link Device#cancel} and the like. It means nothing to others. */
+    public static @Nullable Object handle(Operation operation) {
+        return operation.handle;
     }
 
-    /** For the device: returns the number stored with the owner. */
-    public static long ticket(Operation operation) {
-        return operation.ticket;
+    /** Returns the number that goes with the handle. */
+    public static long serial(Operation operation) {
+        return operation.serial;
     }
 
-    /** For the device: stores its own record of the operation. */
-    public static void setOwner(Operation operation, @Nullable Object owner, long ticket) {
-        operation.owner = owner;
-        operation.ticket = ticket;
-    }
-
-    /** For the device: returns the thread that is parked until it ends. */
-    public static @Nullable Thread waiter(Operation operation) {
-        return operation.waiter;
-    }
-
-    /** For the device: stores the thread that is parked until it ends. */
-    public static void setWaiter(Operation operation, @Nullable Thread waiter) {
-        operation.waiter = waiter;
+    /** Sets the handle. An operation that is ended without the device must be given none. */
+    public static void setHandle(Operation operation, @Nullable Object handle, long serial) {
+        operation.handle = handle;
+        operation.serial = serial;
     }
 }

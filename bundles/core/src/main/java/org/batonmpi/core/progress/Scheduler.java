@@ -1,0 +1,10 @@
+package org.batonmpi.core.progress;
+
+/** The clock and the background thread. It may be called with the engine's lock held, so nothing here blocks. */
+public interface Scheduler {
+    /** Returns a steady time. */
+    long nowNs();
+
+    /** Wakes the background thread, to stand in for a parked thread or because its sleep no longer fits. */
+    void summon();
+}
