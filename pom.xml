@@ -21,6 +21,7 @@
     <module>bundles/netmod-shm</module>
     <module>bundles/netmod-tcp</module>
     <module>bundles/provider-api</module>
+    <module>bundles/fabric</module>
     <module>bundles/provider-software</module>
     <module>bundles/provider-libportals</module>
     <module>bundles/provider-ucx</module>
@@ -102,6 +103,11 @@
       <dependency>
         <groupId>org.batonmpi</groupId>
         <artifactId>baton-provider-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.batonmpi</groupId>
+        <artifactId>baton-fabric</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

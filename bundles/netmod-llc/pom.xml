@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>org.batonmpi</groupId>
+      <artifactId>baton-fabric</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
       <artifactId>baton-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -84,6 +84,11 @@
       </dependency>
       <dependency>
         <groupId>org.batonmpi</groupId>
+        <artifactId>baton-fabric</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.batonmpi</groupId>
         <artifactId>baton-provider-software</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -2,10 +2,10 @@ package org.batonmpi.netmod.llc;
 
 import java.util.ArrayDeque;
 import java.util.HexFormat;
+import org.batonmpi.fabric.netmod.FabricConnection;
+import org.batonmpi.fabric.netmod.Request;
 import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.Status;
-import org.batonmpi.provider.fabric.netmod.FabricConnection;
-import org.batonmpi.provider.fabric.netmod.Request;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Retention;

@@ -2,8 +2,8 @@ package org.batonmpi.netmod.llc;
 
 import java.io.IOException;
 import java.util.List;
+import org.batonmpi.fabric.netmod.Providers;
 import org.batonmpi.provider.fabric.FabricProvider;
-import org.batonmpi.provider.fabric.netmod.Providers;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.Endpoint;

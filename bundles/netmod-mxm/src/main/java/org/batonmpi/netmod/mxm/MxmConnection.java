@@ -1,10 +1,10 @@
 package org.batonmpi.netmod.mxm;
 
 import java.util.ArrayDeque;
+import org.batonmpi.fabric.netmod.FabricConnection;
+import org.batonmpi.fabric.netmod.Request;
 import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.Status;
-import org.batonmpi.provider.fabric.netmod.FabricConnection;
-import org.batonmpi.provider.fabric.netmod.Request;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;

@@ -9,11 +9,11 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.batonmpi.fabric.port.Port;
+import org.batonmpi.fabric.port.Work;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.provider.fabric.Status;
-import org.batonmpi.provider.fabric.port.Port;
-import org.batonmpi.provider.fabric.port.Work;
 import org.jspecify.annotations.Nullable;
 
 /** A libfabric endpoint as a port: messages land in a set of posted buffers, and payloads are tagged. */

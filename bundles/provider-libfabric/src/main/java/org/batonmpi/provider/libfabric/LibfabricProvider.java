@@ -2,12 +2,12 @@ package org.batonmpi.provider.libfabric;
 
 import java.io.IOException;
 import java.util.List;
+import org.batonmpi.fabric.port.Facility;
+import org.batonmpi.fabric.port.NativeFabric;
+import org.batonmpi.fabric.port.Port;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.provider.fabric.port.Facility;
-import org.batonmpi.provider.fabric.port.NativeFabric;
-import org.batonmpi.provider.fabric.port.Port;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;

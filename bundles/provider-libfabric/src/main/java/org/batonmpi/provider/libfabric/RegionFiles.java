@@ -7,7 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import org.batonmpi.provider.fabric.port.Facility;
+import org.batonmpi.fabric.port.Facility;
 
 /**
  * Names the file in {@code /dev/shm} that each endpoint of the shm provider has, and removes those of dead processes.

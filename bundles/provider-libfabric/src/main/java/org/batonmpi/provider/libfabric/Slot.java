@@ -1,8 +1,8 @@
 package org.batonmpi.provider.libfabric;
 
 import java.lang.foreign.Arena;
+import org.batonmpi.fabric.port.Work;
 import org.batonmpi.posix.library.Native;
-import org.batonmpi.provider.fabric.port.Work;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,10 +12,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.batonmpi.fabric.port.Port;
+import org.batonmpi.fabric.port.Work;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.provider.fabric.port.Port;
-import org.batonmpi.provider.fabric.port.Work;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,0 +1,181 @@
+package org.batonmpi.fabric.port;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.ObjLongConsumer;
+import org.batonmpi.provider.fabric.Channel;
+import org.batonmpi.provider.fabric.Fabric;
+import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.spi.Line;
+import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.netmod.EndpointHost;
+import org.batonmpi.spi.netmod.Offload;
+import org.batonmpi.spi.netmod.Remote;
+import org.jspecify.annotations.Nullable;
+
+/** A fabric on a native library's {@link Port}, which is opened for the first channel and closed after the last. */
+public final class NativeFabric implements Fabric {
+    /** A doorbell announces most messages, but not the steps of a library's own protocols. */
+    private static final long NAP_NS = 1_000_000;
+
+    final EndpointHost host;
+    final String library;
+    final List<Facility> needs;
+    final Selector selector;
+    final ByteBuffer scratch = ByteBuffer.allocateDirect(64);
+    final long linkTimeoutNs;
+    final boolean wantsOffload;
+    long reordered;
+    long resets;
+
+    private final Port.Opener opener;
+    private final ReentrantLock opening = new ReentrantLock();
+    private Station[] stations = new Station[0];
+
+    /**
+     * Makes a fabric that has no port yet.
+     *
+     * @param library the library's name, for users
+     * @param needs what a peer must share with this process, if the medium is shared memory
+     */
+    public NativeFabric(EndpointHost host, Port.Opener opener, String library, List<Facility> needs)
+            throws IOException {
+        this.library = library;
+        this.needs = List.copyOf(needs);
+        this.host = host;
+        this.opener = opener;
+        linkTimeoutNs = host.settings().number(Setting.LINK_TIMEOUT);
+        wantsOffload = Offload.isWanted(host.settings(), false);
+        selector = Selector.open();
+    }
+
+    /** Opens a port and closes it again, and returns its description. */
+    public static String probe(Port.Opener opener) throws IOException {
+        Port port = opener.open(new Port.Events() {
+            @Override
+            public void onMessage(MemorySegment memory, long offset, int bytes) {}
+
+            @Override
+            public void onCompletion(Work work, Status status, long bytes) {}
+
+            @Override
+            public void onPeerError(long peer, String reason) {}
+        });
+        port.close();
+        return port.description();
+    }
+
+    /** Returns the network interface that the settings name, if they name one rather than a subnet. */
+    public static @Nullable String networkInterface(Settings settings) {
+        String name = settings.text(Setting.INTERFACE);
+        return name.equalsIgnoreCase("auto") || name.contains("/") ? null : name;
+    }
+
+    static String reason(IOException cause) {
+        return cause.getMessage() != null ? cause.getMessage() : cause.toString();
+    }
+
+    @Override
+    public byte wireVersion() {
+        return Wire.VERSION;
+    }
+
+    @Override
+    public Channel connect(Remote peer, Line line) throws IOException {
+        return new Meeting(this, line).connect(peer);
+    }
+
+    PortChannel newChannel(Remote peer) throws IOException {
+        CompletableFuture<PortChannel> made = new CompletableFuture<>();
+        opening.lock();
+        try {
+            host.exclusively(() -> {
+                if (stations.length > 0 && stations[stations.length - 1].takesChannelTo(peer)) {
+                    made.complete(stations[stations.length - 1].newChannel(peer));
+                }
+            });
+            if (!made.isDone()) {
+                Station station = new Station(this, opener);
+                host.exclusively(() -> {
+                    stations = Arrays.copyOf(stations, stations.length + 1);
+                    stations[stations.length - 1] = station;
+                    made.complete(station.newChannel(peer));
+                });
+            }
+        } finally {
+            opening.unlock();
+        }
+        return made.join();
+    }
+
+    void remove(Station station) {
+        List<Station> rest = new ArrayList<>(Arrays.asList(stations));
+        rest.remove(station);
+        stations = rest.toArray(new Station[0]);
+    }
+
+    @Override
+    public int poll() {
+        int work = 0;
+        for (Station station : stations) {
+            work += station.poll();
+        }
+        return work;
+    }
+
+    @Override
+    public long arm() {
+        if (stations.length == 0) {
+            return Long.MAX_VALUE;
+        }
+        boolean busy = hearBells();
+        for (Station station : stations) {
+            station.announceNap();
+            busy |= station.unsettled;
+        }
+        return busy ? 0 : NAP_NS;
+    }
+
+    @Override
+    public void maintain(long nowNs) {
+        if (stations.length > 0 && hearBells()) {
+            host.wake();
+        }
+        for (Station station : stations) {
+            station.maintain(nowNs);
+        }
+    }
+
+    /** Empties the sockets that are readable, and lets go of the closed ones. */
+    boolean hearBells() {
+        try {
+            return selector.selectNow(key -> ((PortChannel) key.attachment()).hearBell()) > 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void counters(ObjLongConsumer<String> sink) {
+        sink.accept("reordered", reordered);
+        sink.accept("resets", resets);
+    }
+
+    @Override
+    public void close() {
+        try {
+            selector.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
