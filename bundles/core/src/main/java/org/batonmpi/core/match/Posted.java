@@ -22,6 +22,10 @@ public abstract class Posted<E extends Posted<E>> extends Pending {
     @Nullable
     Node<E> node;
 
+    /** Set while it is in the index of contexts. */
+    @Nullable
+    Node<E> contextNode;
+
     /** Says what it accepts, while it is not queued. The tag and the source may be {@link Device#ANY}. */
     public final void select(long wantedEnvelope, int wantedSource) {
         envelope = wantedEnvelope;

@@ -5,6 +5,8 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.batonmpi.core.util.KeyIndex;
 import org.batonmpi.core.util.Node;
+import org.batonmpi.core.wire.Envelope;
+import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostedQueue<E extends Posted<E>> {
     private final KeyIndex<E> index = new KeyIndex<>();
+    private final KeyIndex<E> byContext = new KeyIndex<>();
     private final int[] hashedOfKind = new int[Wildcards.KINDS];
     private @Nullable E first;
     private @Nullable E last;
     private @Nullable E lastHashed;
+    private @Nullable E lastByContext;
     private long sequence;
     private int size;
 
@@ -56,7 +60,7 @@ public final class PostedQueue<E extends Posted<E>> {
 
     /** Removes a receive that is queued here. */
     public void remove(E entry) {
-        if (entry.hashed) {
+        if (entry.hashed || entry.contextNode != null) {
             unhash(entry);
         }
         E before = entry.previous;
@@ -84,6 +88,16 @@ public final class PostedQueue<E extends Posted<E>> {
                 selected.add(entry);
             }
         }
+    }
+
+    /** Adds the receives of one context to a list: those from any source, or the others. For rare events. */
+    public void select(int context, boolean anySource, List<E> selected) {
+        for (E entry = lastByContext == null ? first : lastByContext.next; entry != null; entry = entry.next) {
+            entry.contextNode = new Node<>(entry);
+            byContext.add(entry.contextNode, Envelope.context(entry.envelope), entry.source == Device.ANY ? 1 : 0);
+            lastByContext = entry;
+        }
+        byContext.collect(context, anySource ? 1 : 0, selected);
     }
 
     private @Nullable E search(long envelope, int source) {
@@ -114,11 +128,16 @@ public final class PostedQueue<E extends Posted<E>> {
     }
 
     private void unhash(E entry) {
-        index.remove(Objects.requireNonNull(entry.node));
-        entry.hashed = false;
-        hashedOfKind[Wildcards.kind(entry.envelope, entry.source)]--;
-        if (lastHashed == entry) {
-            lastHashed = entry.previous;
+        if (entry.hashed) {
+            index.remove(Objects.requireNonNull(entry.node));
+            entry.hashed = false;
+            hashedOfKind[Wildcards.kind(entry.envelope, entry.source)]--;
+            lastHashed = lastHashed == entry ? entry.previous : lastHashed;
+        }
+        if (entry.contextNode != null) {
+            byContext.remove(entry.contextNode);
+            entry.contextNode = null;
+            lastByContext = lastByContext == entry ? entry.previous : lastByContext;
         }
     }
 }

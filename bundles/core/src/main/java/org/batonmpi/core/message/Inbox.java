@@ -375,13 +375,16 @@ public final class Inbox implements Holder {
             onLost((Message) payload, failure);
         }
         for (UnexpectedQueue<Holder> queue : unexpected.queues()) {
-            UnexpectedMessages.drop(queue, this::isIncomplete, Packet.ACK_CANCELLED);
+            for (int row = queue.next(-1); row >= 0; row = queue.next(row)) {
+                if (isIncomplete(queue.holder(row))) {
+                    drop(UnexpectedMessages.take(queue, row), Packet.ACK_CANCELLED);
+                }
+            }
         }
         matcher.failFrom(peer, failure);
     }
 
-    private boolean isIncomplete(UnexpectedQueue<Holder> queue, int row) {
-        Holder holder = queue.holder(row);
+    private boolean isIncomplete(Holder holder) {
         return holder.inbox() == this
                 && !(holder instanceof Message message
                         && message.stage == Message.Stage.WHOLE

@@ -173,7 +173,7 @@ public final class Matcher {
 
     /** See {@link Device#failWildcards}. */
     public void failWildcards(int context, DeviceException failure) {
-        fail(posted.select(context, receive -> receive.source() == Device.ANY), failure);
+        fail(posted.select(context, true), failure);
     }
 
     /** Fails every receive, now and later. */
@@ -185,7 +185,8 @@ public final class Matcher {
     /** See {@link Device#revoke}. */
     public void revoke(int context, DeviceException reason) {
         revoked.put(context, reason);
-        fail(posted.select(context, receive -> true), reason);
+        fail(posted.select(context, false), reason);
+        failWildcards(context, reason);
         dropQueued(context, reason.kind());
     }
 
@@ -197,10 +198,12 @@ public final class Matcher {
     }
 
     private void dropQueued(int context, DeviceException.Kind kind) {
-        UnexpectedMessages.drop(
-                unexpected.queue(Envelope.of(context, 0)),
-                (queue, row) -> Envelope.context(queue.envelope(row)) == context,
-                Packet.ACK_REFUSED + kind.ordinal());
+        long anyTag = Envelope.of(context, Device.ANY);
+        UnexpectedQueue<Holder> queue = unexpected.queue(anyTag);
+        for (int row; (row = queue.find(anyTag, Device.ANY)) >= 0; ) {
+            Message message = UnexpectedMessages.take(queue, row);
+            message.inbox.drop(message, Packet.ACK_REFUSED + kind.ordinal());
+        }
     }
 
     /** See {@link Device#markServed}. */

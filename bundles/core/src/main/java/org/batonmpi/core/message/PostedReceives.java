@@ -103,12 +103,11 @@ public final class PostedReceives {
         return selected;
     }
 
-    /** Returns those of one context that pass a test. */
-    List<Receive> select(int context, Predicate<Receive> test) {
+    /** Returns those of one context: the ones from any source, or the others. */
+    List<Receive> select(int context, boolean anySource) {
         List<Receive> selected = new ArrayList<>();
-        Predicate<Receive> both = receive -> receive.context() == context && test.test(receive);
-        receives(Envelope.of(context, 0)).select(both, Integer.MAX_VALUE, selected);
-        probes(Envelope.of(context, 0)).select(both, Integer.MAX_VALUE, selected);
+        receives(Envelope.of(context, 0)).select(context, anySource, selected);
+        probes(Envelope.of(context, 0)).select(context, anySource, selected);
         return selected;
     }
 

@@ -18,11 +18,6 @@ import org.batonmpi.spi.device.Snapshot;
 
 /** The messages that nothing has matched, their memory, and the fetching of announced ones when there is room. */
 public final class UnexpectedMessages implements Task.Action {
-    /** A test of one row of a queue. */
-    interface RowTest {
-        boolean test(UnexpectedQueue<Holder> queue, int row);
-    }
-
     private final Gate gate;
     private final Poller poller;
     private final Task fetcher;
@@ -83,16 +78,6 @@ public final class UnexpectedMessages implements Task.Action {
         Message message = messageAt(queue, row);
         queue.remove(row);
         return message;
-    }
-
-    /** Discards the messages of one queue that pass a test. Senders that wait for a match get the result. */
-    static void drop(UnexpectedQueue<Holder> queue, RowTest test, int result) {
-        for (int row = queue.next(-1); row >= 0; row = queue.next(row)) {
-            if (test.test(queue, row)) {
-                Message message = take(queue, row);
-                message.inbox.drop(message, result);
-            }
-        }
     }
 
     Message newMessage(Inbox inbox) {

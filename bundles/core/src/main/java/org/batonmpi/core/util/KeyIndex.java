@@ -41,6 +41,14 @@ public final class KeyIndex<T> {
         return node == null ? null : node.owner;
     }
 
+    /** Adds the owners of the nodes with this key to a list, oldest first. */
+    public void collect(long key, int subkey, List<T> owners) {
+        Node<T> oldest = find(key, subkey);
+        for (Node<T> node = oldest; node != null; node = node.next == oldest ? null : node.next) {
+            owners.add(node.owner);
+        }
+    }
+
     /** Removes a node that is in this index. */
     public void remove(Node<T> node) {
         Node<T> successor = node.next;

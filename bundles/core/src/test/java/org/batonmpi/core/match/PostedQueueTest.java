@@ -8,6 +8,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Predicate;
+import org.batonmpi.core.wire.Envelope;
+import org.batonmpi.spi.device.Device;
 import org.junit.jupiter.api.Test;
 
 /** The hashed queue against a search of a plain list. Entries are used again, as the engine's pools use them. */
@@ -47,6 +50,13 @@ class PostedQueueTest {
                     spare.add(gone);
                 }
                 assertEquals(model.size(), queue.size(), "seed " + seed);
+                if (random.below(50) == 0) {
+                    List<Item> wildcards = new ArrayList<>();
+                    queue.select(1, true, wildcards);
+                    Predicate<Item> wanted =
+                            item -> Envelope.context(item.envelope()) == 1 && item.source() == Device.ANY;
+                    assertEquals(model.stream().filter(wanted).toList(), wildcards, "seed " + seed);
+                }
             }
             List<Item> left = new ArrayList<>();
             queue.select(Item::isQueued, Integer.MAX_VALUE, left);
