@@ -76,7 +76,7 @@ final class Memory implements Allocator {
 
     @Override
     public long heapLimitBytes() {
-        return world.floods ? 8 * directLimitBytes : 1L << 32;
+        return 8 * directLimitBytes;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.batonmpi.simulation;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -193,6 +194,9 @@ final class Rank implements Surroundings {
     void countWhatHappened() {
         Snapshot snapshot = program.snapshot();
         snapshot.counters().forEach(world::count);
+        if (snapshot.unexpected().isEmpty() && !world.hasWindow()) {
+            assertEquals(0, snapshot.counters().get("unexpected.bytes"), "the budget was not all given back");
+        }
         for (Snapshot.Route route : snapshot.routes()) {
             world.count("swaps", route.swaps());
             world.count("failovers", route.failovers());

@@ -65,6 +65,10 @@ final class World {
         }
     }
 
+    boolean hasWindow() {
+        return oneSided != null;
+    }
+
     boolean oneIn(int odds) {
         return random.nextInt(odds) == 0;
     }

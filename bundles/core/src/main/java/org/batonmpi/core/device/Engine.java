@@ -60,7 +60,7 @@ public final class Engine {
         router = new Router(progress, settings, surroundings, replayBudget);
         PostedReceives posted = new PostedReceives(progress.completions());
         UnexpectedMessages unexpected =
-                new UnexpectedMessages(progress, settings.number(Setting.UNEXPECTED_BUDGET), allocator);
+                new UnexpectedMessages(progress, unexpectedBudget(settings, allocator), allocator);
         Matcher matcher = new Matcher(posted, unexpected, new Lending(posted, progress.poller()), progress.poller());
         parts = new SharedParts(
                 self,
@@ -76,6 +76,13 @@ public final class Engine {
         vcs = new VcTable(parts, shutdown);
         stalls = new StallDetector(progress, matcher, vcs, shutdown);
         waiting = new Waiting(progress, stalls, crowded);
+    }
+
+    /** The default must leave a small heap to the program. */
+    private static long unexpectedBudget(Settings settings, Allocator allocator) {
+        long bytes = settings.number(Setting.UNEXPECTED_BUDGET);
+        boolean chosen = !settings.text(Setting.UNEXPECTED_BUDGET).equals(Setting.UNEXPECTED_BUDGET.defaultValue());
+        return chosen ? bytes : Math.min(bytes, allocator.heapLimitBytes() / 8);
     }
 
     Settings settings() {
@@ -140,6 +147,7 @@ public final class Engine {
             long elapsedNs = progress.timers().tick();
             if (!gate.hasFailed() && gate.hasReserve()) {
                 runTimers(progress.timers().nowNs(), elapsedNs);
+                progress.poller().runTasksInReserve();
             }
         } catch (Error e) {
             throw gate.fail(e);
@@ -148,14 +156,18 @@ public final class Engine {
         }
     }
 
+    /** Timers run while the program fills the heap, too. They only mark work to be done, so they may stop anywhere. */
     private void runTimers(long nowNs, long elapsedNs) {
-        for (Transport transport : router.transportsInUse()) {
-            transport.maintain(nowNs);
+        try {
+            for (Transport transport : router.transportsInUse()) {
+                transport.maintain(nowNs);
+            }
+            vcs.maintain(elapsedNs);
+            parts.mappings().sweep(nowNs);
+            progress.poller().releaseIdleTask();
+        } catch (OutOfMemoryError e) {
+            // The next tick does the rest.
         }
-        vcs.maintain(elapsedNs);
-        parts.mappings().sweep(nowNs);
-        progress.poller().releaseIdleTask();
-        progress.poller().runTasks();
     }
 
     /** Offers a netmod. Routes for which it is the better choice move to it. */

@@ -60,10 +60,7 @@ final class StallDetector implements StallHandler {
 
     @Override
     public long onStalled(@Nullable Operation[] operations, long waitedNs) {
-        if (waitedNs < CONTACT_AFTER_NS && !shutdown.isAnyPeerFinalizing()) {
-            return NO_HURRY;
-        }
-        if (shutdown.hasBegun() && !(operations.length == 1 && isMessage(operations[0]))) {
+        if (shutdown.hasBegun() || (waitedNs < CONTACT_AFTER_NS && !shutdown.isAnyPeerFinalizing())) {
             return NO_HURRY;
         }
         // The senders of a context are the caller's to tell, so they are looked up between two holds of the lock.
@@ -72,11 +69,6 @@ final class StallDetector implements StallHandler {
             wildcards.put(context, findBlocker(context));
         }
         return progress.locked(() -> inspect(operations, wildcards, waitedNs));
-    }
-
-    private static boolean isMessage(@Nullable Operation operation) {
-        Object handle = operation == null ? null : Operations.handle(operation);
-        return handle instanceof Receive || handle instanceof Send;
     }
 
     private static Set<Integer> wildcardContexts(@Nullable Operation[] operations) {

@@ -6,23 +6,23 @@ import org.batonmpi.core.wire.Packet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash index over the rows of a {@link MessageTable}, in about 12 bytes a row. A slot names the newest row of one key,
+ * A hash index over the rows of a {@link MessageTable}, in about 11 bytes a row. A slot names the newest row of one key,
  * and the rows of a key form a ring in order of arrival. Rows whose messages have left are dropped as searches meet them.
  */
 final class RowIndex {
     /** Beside the kinds of {@link Wildcards}: keyed by the message's id. */
     static final int BY_ID = Wildcards.KINDS;
 
-    private static final int KEPT_SLOTS = 32 << 10;
+    private static final int KEPT_SLOTS = 64 << 10;
     private static final int[] NONE = {};
 
     private final MessageTable<?> table;
     private final int kind;
 
-    /** A row plus one, or zero. Only the first {@code mask + 1} are in use. */
+    /** A row plus one, or zero. Only the first {@link #slotCount} are in use. */
     private int[] slots = NONE;
 
-    private int mask = -1;
+    private int slotCount;
 
     /** For each row from {@link #base} on, the next newer row of its key; for the newest, the oldest. */
     private int[] links = NONE;
@@ -37,7 +37,7 @@ final class RowIndex {
 
     /** Forgets the rows, because they have moved. */
     void clear() {
-        mask = -1;
+        slotCount = 0;
         if (slots.length > KEPT_SLOTS) {
             slots = NONE;
             links = NONE;
@@ -46,7 +46,7 @@ final class RowIndex {
 
     /** Makes sure that the rows of a range are indexed. Ranges only move forwards between calls of {@link #clear}. */
     void cover(int from, int to) {
-        if (mask < 0 || to - base > capacity()) {
+        if (slotCount == 0 || to - base > capacity()) {
             restart(from, to - from);
         }
         for (; end < to; end++) {
@@ -57,18 +57,19 @@ final class RowIndex {
     }
 
     private int capacity() {
-        return (mask + 1) / 4 * 3;
+        return slotCount / 4 * 3;
     }
 
     private void restart(int from, int rows) {
-        // An eighth to spare, so that starting again is rare however the rows come.
-        int count = Integer.highestOneBit(Math.max(16, rows + rows / 2)) * 2;
-        mask = count - 1;
-        if (count > slots.length) {
-            slots = new int[count];
+        // A large index has only an eighth to spare, which is enough for starting again to be rare.
+        slotCount = rows < KEPT_SLOTS / 4 ? 32 + 4 * rows : rows + rows / 2;
+        if (slotCount > slots.length) {
+            slots = NONE; // The old ones may go before the new ones come.
+            links = NONE;
+            slots = new int[slotCount];
             links = new int[capacity()];
         } else {
-            Arrays.fill(slots, 0, count, 0);
+            Arrays.fill(slots, 0, slotCount, 0);
         }
         base = from;
         end = from;
@@ -109,9 +110,9 @@ final class RowIndex {
     /** Returns the slot that has a key, or the empty one where it belongs. */
     private int slotOf(long key, int subkey) {
         long scattered = (key + subkey * 0x51_7CC1_B727_220AL) * 0x9E37_79B9_7F4A_7C15L;
-        int slot = (int) (scattered >>> Long.numberOfLeadingZeros(mask));
+        int slot = (int) (((scattered >>> 32) * slotCount) >>> 32);
         while (slots[slot] != 0 && (key(slots[slot] - 1) != key || subkey(slots[slot] - 1) != subkey)) {
-            slot = (slot + 1) & mask;
+            slot = slot + 1 == slotCount ? 0 : slot + 1;
         }
         return slot;
     }

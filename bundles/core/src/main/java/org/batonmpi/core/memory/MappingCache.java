@@ -67,11 +67,13 @@ public final class MappingCache {
         sweptNs = nowNs;
         addedSinceSweep = 0;
         for (; checks > 0; checks--) {
-            Mapping mapping = mappings.remove();
+            // It stays queued until it has been dealt with, since that may run out of memory.
+            Mapping mapping = mappings.element();
             if (mapping.isObsolete(nowNs)) {
                 unmap(mapping);
+                mappings.remove();
             } else {
-                mappings.add(mapping);
+                mappings.add(mappings.remove());
             }
         }
     }

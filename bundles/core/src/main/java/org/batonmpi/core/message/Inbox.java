@@ -263,6 +263,7 @@ public final class Inbox implements Holder {
     void fetch(Message message) {
         if (message.stage == Message.Stage.ANNOUNCED) {
             unexpected.buffer(message);
+            unexpected.budget().onFetchStarted();
             startTransfer(message);
         }
     }
@@ -279,6 +280,11 @@ public final class Inbox implements Holder {
 
     /** Goes on with a message of which no more will arrive. */
     void onWhole(Message message) {
+        if (message.stage == Message.Stage.ARRIVING
+                && message.buffer != null
+                && Packet.type(message.header) == Packet.RTS) {
+            unexpected.onFetched();
+        }
         message.stage = Message.Stage.WHOLE;
         Receive receive = message.receive;
         if (receive == null) {

@@ -14,6 +14,9 @@ import org.batonmpi.spi.device.Device;
 
 /** The memory for messages that no receive has matched: hands out buffers, and counts what they cost. */
 final class UnexpectedBudget {
+    /** What a payload costs beside its buffer while it is being fetched. */
+    private static final int TRANSFER_BYTES = 320;
+
     private static final int SMALLEST_SHIFT = 4;
     private static final int SPARE_BYTES_PER_SIZE = 1 << 20;
     private static final int SPARE_BUFFERS_PER_SIZE = 4096;
@@ -30,7 +33,7 @@ final class UnexpectedBudget {
 
     UnexpectedBudget(long limitBytes, Allocator allocator) {
         this.allocator = allocator;
-        this.limitBytes = Math.min(limitBytes, allocator.heapLimitBytes() / 2);
+        this.limitBytes = limitBytes;
         for (int bytes = 1 << SMALLEST_SHIFT; bytes <= Device.BUFFERED_BYTES; bytes *= 2) {
             pools.add(new Pool<>(Math.min(SPARE_BYTES_PER_SIZE / bytes, SPARE_BUFFERS_PER_SIZE)));
         }
@@ -62,6 +65,19 @@ final class UnexpectedBudget {
         int size = sizeClass(length);
         usedBytes -= Credit.MESSAGE_BYTES + (1 << SMALLEST_SHIFT << size);
         pools.get(size).give(buffer);
+        feedStarved();
+    }
+
+    void onFetchStarted() {
+        usedBytes += TRANSFER_BYTES;
+    }
+
+    void onFetchEnded() {
+        usedBytes -= TRANSFER_BYTES;
+        feedStarved();
+    }
+
+    private void feedStarved() {
         while (!starved.isEmpty() && hasRoom()) {
             starved.remove().releaseWithheld();
         }

@@ -92,6 +92,12 @@ public final class UnexpectedMessages implements Task.Action {
         message.setTarget(buffer, 0, message.length, false);
     }
 
+    /** Learns that no more of a fetched message will arrive. */
+    void onFetched() {
+        budget.onFetchEnded();
+        scheduleFetch();
+    }
+
     void recycle(Message message) {
         if (message.buffer != null) {
             budget.give(message.buffer, message.length);

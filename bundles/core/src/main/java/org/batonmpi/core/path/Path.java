@@ -301,7 +301,7 @@ public final class Path {
     }
 
     void onThrown(Throwable thrown) {
-        onBroken("the netmod threw " + thrown);
+        onBroken(transport.describe(thrown));
     }
 
     /** Breaks it, and ignores whatever else it delivers. */

@@ -1,9 +1,9 @@
 package org.batonmpi.core.path;
 
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.batonmpi.core.progress.Completions;
 import org.batonmpi.core.progress.Pollable;
 import org.batonmpi.core.progress.Poller;
@@ -21,7 +21,11 @@ public final class Transport implements Pollable {
     private final int farCost;
     private final Poller poller;
     private final Completions completions;
-    private final Set<Path> paths = new LinkedHashSet<>();
+    private final List<Path> paths = new ArrayList<>();
+
+    /** Made now, because it is needed when nothing can be. */
+    private final String outOfMemory;
+
     private final Operation retirement = new Operation();
 
     /** Set from its first path until it has retired. */
@@ -37,6 +41,7 @@ public final class Transport implements Pollable {
         this.name = name;
         this.nearCost = nearCost;
         this.farCost = farCost;
+        outOfMemory = "netmod " + name + " met an OutOfMemoryError";
         poller = progress.poller();
         completions = progress.completions();
     }
@@ -95,14 +100,18 @@ public final class Transport implements Pollable {
 
     /** Breaks every path. */
     public void breakPaths(String reason) {
-        for (Path path : paths) {
-            path.onBroken(reason);
+        for (int i = 0; i < paths.size(); i++) {
+            paths.get(i).onBroken(reason);
         }
     }
 
     /** Breaks every path because the netmod threw. Their streams go on from where each side has got to. */
     public void onThrown(Throwable thrown) {
-        breakPaths("the netmod threw " + thrown);
+        breakPaths(describe(thrown));
+    }
+
+    String describe(Throwable thrown) {
+        return thrown instanceof OutOfMemoryError ? outOfMemory : "the netmod threw " + thrown;
     }
 
     @Override

@@ -83,6 +83,7 @@ public final class Completions {
             try {
                 Operation next = take();
                 if (next != null) {
+                    gate.setContinuing(Thread.currentThread());
                     Operations.runContinuation(next);
                 }
             } catch (RuntimeException | Error e) {
@@ -90,6 +91,7 @@ public final class Completions {
                 gate.fail(e);
             }
         }
+        gate.setContinuing(null);
         return true;
     }
 

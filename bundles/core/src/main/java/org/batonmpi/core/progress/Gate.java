@@ -28,6 +28,9 @@ public final class Gate {
     /** Whether the background thread sleeps on the strength of a state that the next caller may change. */
     private boolean asleep;
 
+    /** The thread that last began a continuation, until that ends. The reserve is there for it to finish on. */
+    private @Nullable Thread continuing;
+
     public Gate(String rankName, Scheduler scheduler, Allocator allocator) {
         this.rankName = rankName;
         this.scheduler = scheduler;
@@ -46,7 +49,7 @@ public final class Gate {
 
     /** Does the same further down in a call that has entered before, and so has its stack's reserve. */
     void reenter() {
-        if (!allocator.hasReserve()) {
+        if (!allocator.hasReserve() && continuing != Thread.currentThread()) {
             allocator.renewReserve();
         }
         lock.lock();
@@ -150,6 +153,10 @@ public final class Gate {
                 LockSupport.parkNanos(Math.max(FULL_HEAP_NAP_NS, 4 * (nowNs - triedNs)));
             }
         }
+    }
+
+    void setContinuing(@Nullable Thread thread) {
+        continuing = thread;
     }
 
     boolean isContended() {

@@ -1,21 +1,29 @@
 package org.batonmpi.core.progress;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.batonmpi.core.util.Allocator;
+import org.batonmpi.core.util.NodeQueue;
 import org.jspecify.annotations.Nullable;
 
 /** One turn of progress: polls the netmods that have connections, then runs the tasks that are due. */
 public final class Poller {
     private static final long BLOCKED_NAP_NS = 1_000_000;
 
-    private final ArrayDeque<Task> tasks = new ArrayDeque<>();
+    private final Allocator allocator;
+    private final NodeQueue<Task> tasks = new NodeQueue<>();
+    private int listed;
     private Pollable[] polled = {};
     private @Nullable Task whenIdle;
     private int polls;
     private int work;
     private boolean holding;
+
+    Poller(Allocator allocator) {
+        this.allocator = allocator;
+    }
 
     public void add(Pollable netmod) {
         polled = Arrays.copyOf(polled, polled.length + 1);
@@ -40,31 +48,40 @@ public final class Poller {
         if (whenIdle != null && work == before) {
             releaseIdleTask();
         }
-        runTasks();
+        runTasksInReserve();
         return work != before;
+    }
+
+    /** Runs each task that is due, unless the heap has just filled up. They can wait. */
+    public void runTasksInReserve() {
+        if (listed != 0 && allocator.hasReserve()) {
+            runListed();
+        }
     }
 
     /** Runs each task that is due. Never called from inside a netmod. */
     public void runTasks() {
-        if (!tasks.isEmpty()) {
+        if (listed != 0) {
             runListed();
         }
     }
 
     private void runListed() {
-        for (int remaining = tasks.size(); remaining > 0; remaining--) {
+        for (int remaining = listed; remaining > 0; remaining--) {
             // It stays listed while it runs, so that it can still clean up after an error has cut it short.
-            Task task = tasks.element();
+            Task task = Objects.requireNonNull(tasks.first());
             boolean finished = task.run();
-            tasks.remove();
+            tasks.remove(task.node);
+            listed--;
             if (!finished) {
-                tasks.add(task);
+                list(task);
             }
         }
     }
 
     void list(Task task) {
-        tasks.add(task);
+        tasks.add(task.node);
+        listed++;
     }
 
     /** Schedules a task for the next poll that finds nothing. There is room for one. */

@@ -12,7 +12,12 @@ public record Progress(
     public static Progress create(String rankName, Scheduler scheduler, Allocator allocator) {
         Gate gate = new Gate(rankName, scheduler, allocator);
         return new Progress(
-                scheduler, gate, new Poller(), new Timers(scheduler), new Completions(gate), new ParkedThreads());
+                scheduler,
+                gate,
+                new Poller(allocator),
+                new Timers(scheduler),
+                new Completions(gate),
+                new ParkedThreads());
     }
 
     /** Runs a rare call of the program with the lock held, and then the tasks that it has scheduled. */

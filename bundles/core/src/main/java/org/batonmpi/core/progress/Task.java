@@ -1,5 +1,7 @@
 package org.batonmpi.core.progress;
 
+import org.batonmpi.core.util.Node;
+
 /**
  * Work that is put off until netmods may be called. Packet handlers run inside a netmod's poll, so they only note what
  * must be sent and schedule a task, which runs before the lock is next released.
@@ -11,6 +13,8 @@ public final class Task {
         boolean run();
     }
 
+    final Node<Task> node = new Node<>(this);
+
     private final Poller poller;
     private final Action action;
     private boolean listed;
@@ -21,7 +25,7 @@ public final class Task {
         this.action = action;
     }
 
-    /** Makes the action run, again if it is running now. */
+    /** Makes the action run, again if it is running now. It allocates nothing. */
     public void schedule() {
         due = true;
         if (!listed) {

@@ -78,6 +78,11 @@ public final class OutStream {
         return transmitted != end;
     }
 
+    /** Tells whether so many control packets wait that no more work should be asked of the peer. */
+    public boolean isCongested() {
+        return control.isLong();
+    }
+
     /** Tells whether every packet has been given to a path. */
     public boolean isFlushed() {
         return transmitted == end && control.isEmpty();
@@ -199,8 +204,8 @@ public final class OutStream {
     /** Asks the peer what it has, so that the log can forget it. */
     private void requestStatus(Path open) {
         if (!awaitsStatus && !log.isEmpty()) {
-            awaitsStatus = true;
             reverse.report(open, true);
+            awaitsStatus = true;
         }
     }
 

@@ -14,7 +14,7 @@ public final class ReplayBudget {
     private static final long MAX_BYTES = 256 << 20;
 
     /** What may be taken before the JVM is asked for its limit, which is slow. */
-    private static final long UNASKED_BYTES = 4 << 20;
+    private static final long UNASKED_BYTES = 2 << 20;
 
     /** How long logs go on giving memory back after a refusal, and keep off direct memory after it has run out. */
     private static final long SHORTAGE_NS = 1_000_000_000;

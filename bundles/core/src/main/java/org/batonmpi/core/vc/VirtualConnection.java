@@ -121,11 +121,15 @@ public final class VirtualConnection implements Peer, Task.Action, RouteListener
             advanceRoute();
         }
         Path open = out.path();
+        // Requests for payloads go ahead of the stream, where their acknowledgements would otherwise pile up.
+        boolean finished = open == null || !out.isCongested();
         if (open != null) {
-            rendezvousReceiver.ask(open);
+            if (finished) {
+                rendezvousReceiver.ask(open);
+            }
             in.reportIfDue(open);
         }
-        boolean finished = route.flush();
+        finished &= route.flush();
         if (open != null && out.clearPath() == null) {
             finished &= !open.hasQueued() && outbox.flush(open);
         }

@@ -16,6 +16,11 @@ public final class ControlQueue {
         return head == tail;
     }
 
+    /** Tells whether it holds more than it keeps memory for. */
+    public boolean isLong() {
+        return tail - head > KEPT_WORDS / 2;
+    }
+
     /** Tells whether the oldest packet is the only one. */
     public boolean isLast() {
         return head + PAYLOAD + words[head + COUNT] == tail;

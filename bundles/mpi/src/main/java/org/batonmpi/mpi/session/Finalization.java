@@ -63,10 +63,12 @@ final class Finalization extends Thread {
         }
     }
 
-    /** Waits for the session to have closed, up to a limit. */
+    /** Waits, up to a limit, for the session to have closed, if the caller was let go before that. */
     void await(Duration limit) {
         try {
-            join(limit);
+            if (!disconnected.getNow(true)) {
+                join(limit);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -71,10 +71,10 @@ class ExhaustionIT {
 
     @Test
     void replayLogsShareAQuarterOfDirectMemory() {
-        TestJob.of(FanOut.class, 6)
+        TestJob.of(FanOut.class, 8)
                 .classPath(Distribution.home().resolve("lib/cli/*"))
                 .netmod("tcp")
-                .jvm("-Xmx32m", "-XX:MaxDirectMemorySize=4m", "-XX:+DisableExplicitGC")
+                .jvm("-Xmx32m", "-XX:MaxDirectMemorySize=8m", "-XX:+DisableExplicitGC")
                 .run()
                 .assertSuccess();
     }
@@ -320,7 +320,7 @@ class ExhaustionIT {
             }
             if (world.getRank() == 0) {
                 assertTrue(ThisRank.counter("replay.refusals") > 0);
-                assertTrue(ThisRank.counter("replay.bytes") <= (1 << 20) + 100_000);
+                assertTrue(ThisRank.counter("replay.bytes") <= (2 << 20) + 100_000);
             }
             MPI.Finalize();
         }

@@ -41,7 +41,7 @@ class RefusedAccessIT {
             MPI.Finalize();
         }
 
-        /** The first word of rank 1's window says whose turn it is. */
+        /** The target's heap is full for a while, and the accesses that come meanwhile wait for it. */
         private static void fullHeap() {
             long[] memory = new long[LONGS];
             Arrays.fill(memory, 1, LONGS, 5);
@@ -51,23 +51,22 @@ class RefusedAccessIT {
             if (rank == 1) {
                 awaitTurn(memory, 1);
                 fillHeap();
+                for (long end = System.nanoTime() + 1_500_000_000; System.nanoTime() < end; ) {
+                    LockSupport.parkNanos(1_000_000);
+                }
+                ballast = null;
                 memory[0] = 2;
                 awaitTurn(memory, 3);
-                ballast = null;
             } else {
                 win.lock(MPI.LOCK_SHARED, 1, 0);
-                // The target links its code for each kind of request while it still can.
-                win.get(seen, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
-                win.flush(1);
                 win.put(new long[] {1}, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
+                win.flush(1);
                 while (seen[0] != 2) {
+                    LockSupport.parkNanos(1_000_000_000);
+                    win.get(seen, LONGS, MPI.LONG, 1, 0, LONGS, MPI.LONG);
                     win.flush(1);
-                    LockSupport.parkNanos(100_000_000);
-                    win.get(seen, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
-                    win.flush(1);
+                    assertEquals(5, seen[LONGS - 1]);
                 }
-                win.get(seen, LONGS, MPI.LONG, 1, 0, LONGS, MPI.LONG);
-                Accesses.refused(MPI.ERR_NO_MEM, () -> win.flush(1));
                 win.put(new long[] {3}, 1, MPI.LONG, 1, 0, 1, MPI.LONG);
                 win.unlock(1);
             }
@@ -85,7 +84,6 @@ class RefusedAccessIT {
             }
         }
 
-        /** Leaves room for small objects, but not for the answer to the large get. */
         private static void fillHeap() {
             for (int bytes : new int[] {1 << 20, 16 << 10, 1 << 10}) {
                 try {
@@ -95,9 +93,6 @@ class RefusedAccessIT {
                 } catch (OutOfMemoryError e) {
                     // Smaller pieces fill the rest.
                 }
-            }
-            for (int freed = 0; freed < 16 << 10; ballast = (Object[]) ballast[0]) {
-                freed += ((byte[]) ballast[1]).length;
             }
         }
 
