@@ -29,6 +29,7 @@ public final class Communicator {
     private volatile @Nullable Topology topology;
     private volatile String name = "";
     private volatile Map<String, String> hints = Map.of();
+    private volatile @Nullable Runnable onSessionClose;
     private @Nullable Call currentCall;
     private boolean ended;
 
@@ -188,6 +189,18 @@ public final class Communicator {
 
     public void setHints(Map<String, String> hints) {
         this.hints = hints;
+    }
+
+    /** Sets what to run if the session closes before this has been freed. The task can still send messages. */
+    public void setOnSessionClose(Runnable task) {
+        onSessionClose = task;
+    }
+
+    void onSessionClose() {
+        Runnable task = onSessionClose;
+        if (task != null) {
+            task.run();
+        }
     }
 
     /** Tells whether it has been freed, or its session closed. */

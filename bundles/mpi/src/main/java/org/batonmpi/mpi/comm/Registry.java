@@ -157,11 +157,17 @@ public final class Registry {
         return lane == Contexts.POINT_TO_POINT ? name : name + " (collective)";
     }
 
-    public synchronized void close() {
-        for (Communicator communicator : live.values()) {
+    /** Ends every communicator, because the session closes. */
+    public void close() {
+        List<Communicator> unfreed;
+        synchronized (this) {
+            unfreed = new ArrayList<>(live.values());
+            live.clear();
+        }
+        for (Communicator communicator : unfreed) {
+            communicator.onSessionClose();
             communicator.end();
         }
-        live.clear();
     }
 
     private List<Peer> foreigners(Communicator communicator) {

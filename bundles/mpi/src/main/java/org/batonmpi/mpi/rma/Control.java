@@ -16,6 +16,12 @@ final class Control {
     /** Counts, in the same way, those who have given it back. */
     static final int RELEASES = 8;
 
+    /**
+     * Names a rank that has gone into {@code Finalize} with the lock, and so keeps it for ever: the rank plus one, which is
+     * negated if it holds the lock as a reader. It is zero until then.
+     */
+    static final int ABANDONED = 16;
+
     private static final long GUARD = 64;
     private static final int SPINS = 200;
     private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
@@ -34,6 +40,10 @@ final class Control {
 
     long releases() {
         return (long) WORD.getVolatile(words, (long) RELEASES);
+    }
+
+    void abandon(long holder) {
+        WORD.setVolatile(words, (long) ABANDONED, holder);
     }
 
     /** Starts an atomic update. Whoever is in one only computes, so the wait is short unless it has died. */

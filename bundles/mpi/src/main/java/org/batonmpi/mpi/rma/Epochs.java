@@ -156,11 +156,45 @@ public final class Epochs {
         }
         serveOthers(rank);
         if (!unchecked) {
-            target.acquire(exclusive);
+            acquire(target, exclusive);
         }
         fenced = false;
         target.locked = true;
         locks.incrementAndGet();
+    }
+
+    private void acquire(Target target, boolean exclusive) {
+        int holder = target.acquire(exclusive);
+        if (holder != Target.GRANTED) {
+            throw awaitFinalizing(holder, target);
+        }
+    }
+
+    /**
+     * Returns the error for a lock whose holder is in {@code Finalize}. It first waits for a message from the holder,
+     * because the device ends such a wait only once that rank has had a moment to show its own exception.
+     */
+    private RuntimeException awaitFinalizing(int holder, Target target) {
+        Operation unanswered = new Operation();
+        expect(unanswered, holder, Wire.UNSENT_TAG);
+        channel.device().await(unanswered);
+        return new MPIException(
+                ErrorClass.OTHER,
+                "rank " + holder + " has called Finalize without unlocking the window of rank " + target.rank);
+    }
+
+    /** Marks the locks that this rank still holds as its session closes, so that nobody waits for them in vain. */
+    void abandonLocks() {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            Target target = directory.known(rank);
+            try {
+                if (target != null) {
+                    target.abandon();
+                }
+            } catch (DeviceException e) {
+                // The target or this rank has failed, and that ends the waits as well.
+            }
+        }
     }
 
     public void unlock(int rank) {
@@ -187,7 +221,13 @@ public final class Epochs {
         }
         // In rank order: readers queue behind writers, so any other order could close a cycle of waits.
         for (int rank = 0; !unchecked && rank < channel.size(); rank++) {
-            directory.target(rank).acquire(false);
+            try {
+                acquire(directory.target(rank), false);
+            } catch (MPIException e) {
+                // No epoch begins, so the program cannot give back the locks that have been taken.
+                onKnown(Step.RELEASE);
+                throw e;
+            }
         }
         fenced = false;
         lockedAll = true;

@@ -121,6 +121,11 @@ final class MappedTarget extends Target {
     }
 
     @Override
+    void markAbandoned(long holder) {
+        control.abandon(holder);
+    }
+
+    @Override
     long releases() {
         return control.releases();
     }

@@ -244,6 +244,17 @@ final class MessageTarget extends Target implements Type.RunSink {
     }
 
     @Override
+    void markAbandoned(long holder) {
+        lock.lock();
+        try {
+            runs = 0;
+            send(Wire.ABANDON, holder, Wire.HEADER_BYTES);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
     long releases() {
         lock.lock();
         try {

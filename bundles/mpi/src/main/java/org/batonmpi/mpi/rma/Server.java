@@ -122,6 +122,10 @@ final class Server extends Operation {
             send(answer, origin, Wire.STATUS_BYTES, ErrorClass.SUCCESS);
             return;
         }
+        if (kind == Wire.ABANDON) {
+            control.abandon(length);
+            return;
+        }
         boolean reads = kind != Wire.PUT && kind != Wire.ACCUMULATE;
         Answer answer = null;
         int refusal = ErrorClass.SUCCESS;

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * datatype lies; the caller has checked the range. A request, if given, is completed when the origin's buffers are.
  */
 abstract sealed class Target permits MappedTarget, MessageTarget {
+    /** What {@link #acquire} returns in place of a rank when this process has the lock. */
+    static final int GRANTED = -1;
+
     private static final long READER = 1L << 32;
     private static final long WRITER = 1;
     private static final long POLL_NANOS = 2_000_000;
@@ -75,13 +78,20 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
 
     abstract long releases();
 
+    /** Sets {@link Control#ABANDONED}, without waiting for the target. */
+    abstract void markAbandoned(long holder);
+
     final void flush() {
         startFlush();
         flushLocal();
     }
 
-    /** Takes the window's lock. Requests are served in the order of their tickets, so nobody starves. */
-    final void acquire(boolean exclusive) {
+    /**
+     * Takes the window's lock. Requests are served in the order of their tickets, so nobody starves.
+     *
+     * @return {@link #GRANTED}, or the rank in {@code Finalize} whose hold on the lock this request would wait for
+     */
+    final int acquire(boolean exclusive) {
         long ticket = add(Control.REQUESTS, exclusive ? WRITER : READER);
         // A writer waits for everyone before it, and a reader for the writers.
         long mask = exclusive ? -1 : READER - 1;
@@ -90,10 +100,25 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
             since = since == 0 ? System.nanoTime() : since;
             channel.device().progress();
             if (System.nanoTime() - since > POLL_NANOS) {
+                long holder = add(Control.ABANDONED, 0);
+                if (holder != 0) {
+                    // Behind a reader that stays, no writer can ever have the lock, so other readers need not queue.
+                    // They count no release, which a writer ahead of them could take for that reader's.
+                    return holder < 0 && !exclusive ? GRANTED : (int) Math.abs(holder) - 1;
+                }
                 nap();
             }
         }
         held = exclusive ? WRITER : READER;
+        return GRANTED;
+    }
+
+    /** If this process holds the lock, tells those who wait for it that it will never be given back. */
+    final void abandon() {
+        long amount = held;
+        if (amount != 0) {
+            markAbandoned(amount == WRITER ? channel.rank() + 1L : -(channel.rank() + 1L));
+        }
     }
 
     private void nap() {

@@ -56,6 +56,7 @@ public final class Window {
             throw e;
         }
         server.listen();
+        communicator.setOnSessionClose(epochs::abandonLocks);
     }
 
     public Epochs epochs() {

@@ -15,7 +15,8 @@ import org.batonmpi.mpi.data.Type;
  * For {@link #ADD}, op is the word and length the amount. Requests are answered in order. The answer to one that reads
  * is the data; if it was refused, the answer is empty and has the error's class as its signature. The answer to {@link
  * #ADD} is three longs: what the word held, the lock's releases, and the error class of a write of this origin that was
- * refused since the last such answer, or zero.
+ * refused since the last such answer, or zero. {@link #ABANDON} has no answer; its length is the new value of {@link
+ * Control#ABANDONED}.
  */
 final class Wire {
     static final int REQUEST_TAG = 0;
@@ -23,12 +24,16 @@ final class Wire {
     static final int POST_TAG = 2;
     static final int COMPLETE_TAG = 3;
 
+    /** No message has this tag, so a receive for it ends only when its source has died or is in {@code Finalize}. */
+    static final int UNSENT_TAG = 4;
+
     static final byte PUT = 0;
     static final byte GET = 1;
     static final byte ACCUMULATE = 2;
     static final byte GET_ACCUMULATE = 3;
     static final byte COMPARE_AND_SWAP = 4;
     static final byte ADD = 5;
+    static final byte ABANDON = 6;
 
     static final long KIND = 0;
     static final long OP = 1;
