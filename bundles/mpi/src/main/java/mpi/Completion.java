@@ -2,8 +2,8 @@ package mpi;
 
 import java.util.Arrays;
 import java.util.Objects;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.message.FreedReceives;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operations;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package mpi;
 
-import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.channel.Members;
 import org.batonmpi.mpi.comm.Groups;
-import org.batonmpi.mpi.comm.Members;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
 

@@ -8,13 +8,13 @@ import java.util.Objects;
 import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.comm.Recovery;
 import org.batonmpi.mpi.dynamic.Meetings;
 import org.batonmpi.mpi.dynamic.Names;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.mpi.topology.Graph;
 import org.batonmpi.mpi.topology.Grid;
 import org.batonmpi.mpi.topology.Neighbourhood;
@@ -128,7 +128,9 @@ public class Intracomm extends Comm {
             return core().within(
                             Call.CREATE_DIST_GRAPH,
                             () -> new GraphComm(arrange(
-                                    Size(), Neighbourhood.collect(core(), sources, degrees, destinations, weights))));
+                                    Size(),
+                                    Neighbourhood.collect(
+                                            core().team(), Size(), sources, degrees, destinations, weights))));
         } catch (RuntimeException e) {
             throw raise(e);
         }

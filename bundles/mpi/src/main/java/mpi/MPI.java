@@ -9,8 +9,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
-import org.batonmpi.mpi.comm.Constants;
-import org.batonmpi.mpi.comm.Members;
+import org.batonmpi.mpi.channel.Members;
 import org.batonmpi.mpi.data.Slices;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
@@ -21,6 +20,7 @@ import org.batonmpi.mpi.op.Builtin;
 import org.batonmpi.mpi.session.Environment;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.mpi.session.OpenSession;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
@@ -142,21 +142,23 @@ public final class MPI {
             DISTRIBUTE_DFLT_DARG = opaque(-1);
 
     /** A flag for opening a file. */
-    public static final int MODE_CREATE = opaque(1),
-            MODE_RDONLY = opaque(2),
-            MODE_WRONLY = opaque(4),
-            MODE_RDWR = opaque(8),
-            MODE_DELETE_ON_CLOSE = opaque(16),
-            MODE_UNIQUE_OPEN = opaque(32),
-            MODE_EXCL = opaque(64),
-            MODE_APPEND = opaque(128),
-            MODE_SEQUENTIAL = opaque(256);
+    public static final int MODE_CREATE = opaque(Constants.MODE_CREATE),
+            MODE_RDONLY = opaque(Constants.MODE_RDONLY),
+            MODE_WRONLY = opaque(Constants.MODE_WRONLY),
+            MODE_RDWR = opaque(Constants.MODE_RDWR),
+            MODE_DELETE_ON_CLOSE = opaque(Constants.MODE_DELETE_ON_CLOSE),
+            MODE_UNIQUE_OPEN = opaque(Constants.MODE_UNIQUE_OPEN),
+            MODE_EXCL = opaque(Constants.MODE_EXCL),
+            MODE_APPEND = opaque(Constants.MODE_APPEND),
+            MODE_SEQUENTIAL = opaque(Constants.MODE_SEQUENTIAL);
 
     /** Starts a view at the shared file pointer. */
-    public static final int DISPLACEMENT_CURRENT = opaque(-54278278);
+    public static final int DISPLACEMENT_CURRENT = opaque(Constants.DISPLACEMENT_CURRENT);
 
     /** Where a seek counts from. */
-    public static final int SEEK_SET = opaque(600), SEEK_CUR = opaque(602), SEEK_END = opaque(604);
+    public static final int SEEK_SET = opaque(Constants.SEEK_SET),
+            SEEK_CUR = opaque(Constants.SEEK_CUR),
+            SEEK_END = opaque(Constants.SEEK_END);
 
     /** An assertion for synchronising a window. */
     public static final int MODE_NOCHECK = opaque(1),

@@ -2,9 +2,9 @@ package mpi;
 
 import java.nio.Buffer;
 import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 import org.jspecify.annotations.Nullable;

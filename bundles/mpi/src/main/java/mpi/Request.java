@@ -1,13 +1,13 @@
 package mpi;
 
 import java.util.Objects;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Staged;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.FreedReceives;
 import org.batonmpi.mpi.message.Receipts;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;

@@ -1,9 +1,9 @@
 package mpi;
 
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.message.ObjectCount;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;

@@ -1,7 +1,7 @@
 package org.batonmpi;
 
-import org.batonmpi.mpi.session.CurrentSession;
-import org.batonmpi.mpi.session.CurrentTransports;
+import org.batonmpi.mpi.service.CurrentSession;
+import org.batonmpi.mpi.service.CurrentTransports;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.mpi.session.OpenSession;
 

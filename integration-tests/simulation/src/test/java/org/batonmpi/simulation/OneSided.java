@@ -7,11 +7,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.batonmpi.mpi.channel.Members;
+import org.batonmpi.mpi.channel.Side;
 import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.comm.Members;
-import org.batonmpi.mpi.comm.Side;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.message.SendBuffer;
 import org.batonmpi.mpi.op.Builtin;
 import org.batonmpi.mpi.rma.Window;
 import org.batonmpi.spi.device.Device;
@@ -54,8 +55,13 @@ final class OneSided {
     private void run(Device device, int rank) {
         Side side = new Side(Members.world(device), new int[] {CONTEXT});
         ErrorScope errors = new ErrorScope(device, reason -> {}, ErrorScope.Handler.RETURN);
-        Window window =
-                new Window(new Communicator(errors, side, side, rank), windows[rank], SLOTS * 8L, 8, false, false);
+        Window window = new Window(
+                new Communicator(new Owner(new SendBuffer(device)), errors, side, side, rank),
+                windows[rank],
+                SLOTS * 8L,
+                8,
+                false,
+                false);
         for (int epochs = world.random.nextInt(1, 6); epochs > 0; epochs--) {
             int target = world.random.nextInt(windows.length);
             boolean exclusive = world.oneIn(2);
@@ -69,6 +75,13 @@ final class OneSided {
             world.count("rma epochs", 1);
         }
         window.close();
+    }
+
+    private record Owner(SendBuffer sendBuffer) implements Communicator.Owner {
+        @Override
+        public void failCollectives(Communicator communicator, String reason) {
+            throw new AssertionError(reason);
+        }
     }
 
     private void increment(Window window, int target) {

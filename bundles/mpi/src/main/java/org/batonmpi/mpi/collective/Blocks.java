@@ -2,7 +2,7 @@ package org.batonmpi.mpi.collective;
 
 import java.util.Arrays;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;

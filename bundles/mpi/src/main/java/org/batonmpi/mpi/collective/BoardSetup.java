@@ -7,7 +7,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.batonmpi.link.memory.SharedFile;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.SharedRegion;

@@ -1,10 +1,10 @@
 package org.batonmpi.mpi.collective;
 
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
 

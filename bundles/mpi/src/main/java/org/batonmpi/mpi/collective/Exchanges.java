@@ -3,7 +3,7 @@ package org.batonmpi.mpi.collective;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.spi.Data;
 
 /** Algorithms that move blocks between ranks. Block i belongs to rank i. */

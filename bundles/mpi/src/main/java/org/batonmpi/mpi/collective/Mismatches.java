@@ -3,8 +3,6 @@ package org.batonmpi.mpi.collective;
 import mpi.MPIException;
 import org.batonmpi.mpi.data.TypeCodes;
 import org.batonmpi.mpi.error.ErrorClass;
-import org.batonmpi.mpi.session.Lifecycle;
-import org.batonmpi.mpi.session.OpenSession;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
 
@@ -41,16 +39,5 @@ public final class Mismatches {
                 ErrorClass.TYPE,
                 "in " + Call.nameOf(signature) + ", rank " + sender + " sent " + TypeCodes.describe(sent, expected)
                         + ", but rank " + receiver + " receives " + TypeCodes.describe(expected));
-    }
-
-    /**
-     * Fails the team's collectives at every member, from now on. Ranks that run different algorithms would otherwise
-     * wait for messages that nobody sends.
-     */
-    static void spread(Team team, MPIException mismatch) {
-        OpenSession session = Lifecycle.currentOrNull();
-        if (session != null) {
-            session.registry().failCollectives(team.communicator, String.valueOf(mismatch.getMessage()));
-        }
     }
 }

@@ -3,7 +3,7 @@ package org.batonmpi.mpi.collective;
 import java.util.Arrays;
 import java.util.Objects;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.ObjectData;
 import org.batonmpi.mpi.data.Type;

@@ -1,7 +1,7 @@
 package org.batonmpi.mpi.collective;
 
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Staged;
 import org.batonmpi.mpi.data.Type;

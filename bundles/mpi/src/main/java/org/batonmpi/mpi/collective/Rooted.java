@@ -1,6 +1,6 @@
 package org.batonmpi.mpi.collective;
 
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.TypeCodes;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -67,7 +67,7 @@ final class Rounds {
         /** Comes as soon as it is done, since the round's other transfers may never be if the calls differ. */
         void checkCall() {
             if (isSignedOtherwise() && !Call.areSame(signature, Operations.signature(this))) {
-                Mismatches.spread(team, mismatchOfCalls());
+                team.reportMismatch(mismatchOfCalls());
             }
         }
 
@@ -123,7 +123,7 @@ final class Rounds {
 
     void failAll(MPIException mismatch) {
         fail(mismatch);
-        Mismatches.spread(team, mismatch);
+        team.reportMismatch(mismatch);
     }
 
     void refuseOwn(int signature, int sentCode, int expectedCode) {
@@ -249,9 +249,7 @@ final class Rounds {
             }
             DeviceException reason = Operations.failure(transfer);
             if (reason != null) {
-                if (transfer.signature == SEND
-                        && reason.kind() == DeviceException.Kind.REVOKED
-                        && !team.communicator.hasEnded()) {
+                if (transfer.signature == SEND && reason.kind() == DeviceException.Kind.REVOKED && !team.isClosed()) {
                     refusal = reason;
                 } else {
                     fail(reason);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;

@@ -2,7 +2,7 @@ package org.batonmpi.mpi.collective;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Staged;
 import org.batonmpi.mpi.data.TypeCodes;
 import org.batonmpi.mpi.op.Reduction;

@@ -1,8 +1,8 @@
 package org.batonmpi.mpi.collective;
 
 import java.util.concurrent.atomic.AtomicReference;
-import org.batonmpi.mpi.comm.Channel;
-import org.batonmpi.mpi.comm.Communicator;
+import mpi.MPIException;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.op.Lanes;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class Team {
     /** A board repays its making after about so many barriers and allreduces. It is tried again at each doubling. */
     private static final long BOARD_AFTER_CALLS = 512;
-
-    final Communicator communicator;
 
     /** Reaches the ranks that a call's arguments refer to: on an intercommunicator, the remote group. */
     final Channel channel;
@@ -30,16 +28,38 @@ public final class Team {
     int[] destinations = new int[0];
     boolean cartesian;
     boolean hasNeighbours;
+    private final MismatchHandler mismatches;
+    private @Nullable Call enclosingCall;
+    private boolean closed;
     private @Nullable Boolean oneHost;
     private @Nullable Blocking idle;
 
     private @Nullable Board board;
     private long callsWithoutBoard;
 
-    public Team(Communicator communicator) {
-        this.communicator = communicator;
-        this.channel = communicator.collective();
-        this.local = communicator.localCollective();
+    /** Makes one. On an intracommunicator both channels are the same object. */
+    public Team(Channel channel, Channel local, MismatchHandler mismatches) {
+        this.channel = channel;
+        this.local = local;
+        this.mismatches = mismatches;
+    }
+
+    /** Returns the call that the next collectives are steps of, or null. */
+    public @Nullable Call enclosingCall() {
+        return enclosingCall;
+    }
+
+    /** Makes the messages of the next collectives bear this call's name, or with null their own again. */
+    public void setEnclosingCall(@Nullable Call call) {
+        enclosingCall = call;
+    }
+
+    void reportMismatch(MPIException mismatch) {
+        mismatches.onMismatch(String.valueOf(mismatch.getMessage()));
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     /** Sets the topology. A Cartesian one lists the lower and then the upper neighbour of each dimension. */
@@ -50,13 +70,9 @@ public final class Team {
         this.hasNeighbours = true;
     }
 
-    /** Chooses the algorithms for members on several hosts, which are right anywhere. Every member must call it. */
-    public void assumeSeveralHosts() {
-        oneHost = false;
-    }
-
     /** Lets go of scratch memory and the board. */
     public void close() {
+        closed = true;
         idle = null;
         Board closing = board;
         board = null;
@@ -101,7 +117,7 @@ public final class Team {
     /** Starts a collective: a blocking one if there is no request. It counts only once it has accepted its arguments. */
     Steps begin(Call call, @Nullable Operation request) {
         Steps steps = request != null ? new Schedule(this, request) : beginBlocking();
-        Call whole = communicator.currentCall();
+        Call whole = enclosingCall;
         steps.signature = (whole != null ? whole : call).signature();
         return steps;
     }

@@ -1,6 +1,6 @@
 package org.batonmpi.mpi.collective;
 
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
 

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import mpi.MPIException;
+import org.batonmpi.mpi.channel.Members;
+import org.batonmpi.mpi.channel.Side;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.device.ControlPlane;

@@ -2,10 +2,14 @@ package org.batonmpi.mpi.comm;
 
 import java.util.Map;
 import java.util.function.Supplier;
+import org.batonmpi.mpi.channel.Channel;
+import org.batonmpi.mpi.channel.Side;
 import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.MismatchHandler;
 import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.Messenger;
+import org.batonmpi.mpi.message.SendBuffer;
 import org.batonmpi.mpi.topology.Grid;
 import org.batonmpi.mpi.topology.Topology;
 import org.batonmpi.spi.device.Device;
@@ -13,7 +17,17 @@ import org.batonmpi.spi.device.DeviceException;
 import org.jspecify.annotations.Nullable;
 
 /** What a communicator is underneath: its groups, a channel for each kind of traffic, and what is cached on it. */
-public final class Communicator {
+public final class Communicator implements MismatchHandler {
+    /** What the communicators of one session share. */
+    public interface Owner {
+        /** Returns the space for buffered sends. */
+        SendBuffer sendBuffer();
+
+        /** Does {@link MismatchHandler#onMismatch} for one of its communicators. */
+        void failCollectives(Communicator communicator, String reason);
+    }
+
+    private final Owner owner;
     private final Side local;
     private final Side remote;
     private final ErrorScope errors;
@@ -30,17 +44,18 @@ public final class Communicator {
     private volatile String name = "";
     private volatile Map<String, String> hints = Map.of();
     private volatile @Nullable Runnable onSessionClose;
-    private @Nullable Call currentCall;
+
     private boolean ended;
 
     /** Makes an intracommunicator if both sides are one object, and otherwise an intercommunicator. */
-    public Communicator(ErrorScope errors, Side local, Side remote, int rank) {
-        this(errors, local, remote, rank, 0);
+    public Communicator(Owner owner, ErrorScope errors, Side local, Side remote, int rank) {
+        this(owner, errors, local, remote, rank, 0);
     }
 
-    private Communicator(ErrorScope errors, Side local, Side remote, int rank, int firstLane) {
+    private Communicator(Owner owner, ErrorScope errors, Side local, Side remote, int rank, int firstLane) {
         Device device = errors.device();
         int own = local.context(rank);
+        this.owner = owner;
         this.errors = errors;
         this.local = local;
         this.remote = remote;
@@ -48,11 +63,11 @@ public final class Communicator {
         collective = new Channel(device, remote, rank, own, firstLane + Contexts.COLLECTIVE);
         recovery = new Channel(device, local, rank, own, firstLane + Contexts.RECOVERY);
         subgroups = new Channel(device, remote, rank, own, Contexts.SUBGROUPS);
-        messenger = new Messenger(pointToPoint);
+        messenger = new Messenger(pointToPoint, owner.sendBuffer());
         localCollective =
                 local == remote ? collective : new Channel(device, local, rank, own, Contexts.LOCAL_COLLECTIVE);
-        team = new Team(this);
-        localView = local == remote ? this : new Communicator(errors, local, local, rank, Contexts.LOCAL_VIEW);
+        team = new Team(collective, localCollective, this);
+        localView = local == remote ? this : new Communicator(owner, errors, local, local, rank, Contexts.LOCAL_VIEW);
     }
 
     public Device device() {
@@ -103,11 +118,6 @@ public final class Communicator {
         return collective;
     }
 
-    /** Returns the channel of collectives within the local group. */
-    public Channel localCollective() {
-        return localCollective;
-    }
-
     /** Returns the channel that neither a death nor a revocation shuts. */
     Channel recovery() {
         return recovery;
@@ -141,25 +151,25 @@ public final class Communicator {
      * {@link Error} may strike while other ranks wait for the next step, so it fails this rank.
      */
     public <T extends @Nullable Object> T within(Call call, Supplier<T> steps) {
-        if (currentCall != null) {
+        if (team.enclosingCall() != null) {
             return steps.get();
         }
-        currentCall = call;
-        localView.currentCall = call;
+        team.setEnclosingCall(call);
+        localView.team.setEnclosingCall(call);
         try {
             return steps.get();
         } catch (Error e) {
             device().fail(e);
             throw e;
         } finally {
-            currentCall = null;
-            localView.currentCall = null;
+            team.setEnclosingCall(null);
+            localView.team.setEnclosingCall(null);
         }
     }
 
-    /** Returns the call that {@link #within} is running, or null. */
-    public @Nullable Call currentCall() {
-        return currentCall;
+    @Override
+    public void onMismatch(String reason) {
+        owner.failCollectives(this, reason);
     }
 
     public @Nullable Topology topology() {

@@ -2,6 +2,7 @@ package org.batonmpi.mpi.comm;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import mpi.MPIException;
+import org.batonmpi.mpi.channel.Side;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.topology.Topology;
 import org.batonmpi.spi.device.DeviceException;

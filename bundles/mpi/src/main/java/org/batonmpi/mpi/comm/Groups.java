@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import mpi.MPIException;
+import org.batonmpi.mpi.channel.Members;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Peer;
 
 /** The set operations on groups. */

@@ -1,6 +1,7 @@
 package org.batonmpi.mpi.comm;
 
 import java.lang.foreign.MemorySegment;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.collective.Call;
 import org.batonmpi.mpi.collective.Mismatches;
 import org.batonmpi.mpi.error.Checks;

@@ -7,16 +7,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import mpi.MPIException;
+import org.batonmpi.mpi.channel.Members;
+import org.batonmpi.mpi.channel.Side;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.message.SendBuffer;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Peer;
 import org.jspecify.annotations.Nullable;
 
 /** The communicators of a session: their contexts, the processes of other jobs that they hold, and their deaths. */
-public final class Registry {
+public final class Registry implements Communicator.Owner {
     private final Device device;
+    private final SendBuffer sendBuffer;
     private final String job;
     private final Contexts contexts;
     private final Revocations revocations;
@@ -27,8 +31,10 @@ public final class Registry {
     private final List<Peer> dead = new ArrayList<>();
     private final Communicator world;
     private final Communicator self;
+    private boolean closed;
 
-    public Registry(ErrorScope errors) {
+    public Registry(ErrorScope errors, SendBuffer sendBuffer) {
+        this.sendBuffer = sendBuffer;
         device = errors.device();
         int rank = device.job().rank();
         job = device.peer(rank).id().job();
@@ -37,8 +43,8 @@ public final class Registry {
         revocations = new Revocations(device, this);
         Side all = new Side(Members.world(device), new int[] {Contexts.WORLD});
         Side alone = new Side(Members.of(List.of(device.peer(rank))), new int[] {Contexts.SELF});
-        world = new Communicator(errors, all, all, rank);
-        self = new Communicator(errors.derive(errors.handler()), alone, alone, 0);
+        world = new Communicator(this, errors, all, all, rank);
+        self = new Communicator(this, errors.derive(errors.handler()), alone, alone, 0);
         world.setName("MPI_COMM_WORLD");
         self.setName("MPI_COMM_SELF");
         live.put(Contexts.WORLD, world);
@@ -73,7 +79,7 @@ public final class Registry {
     /** Makes a communicator that inherits its parent's error handler. */
     Communicator add(Communicator parent, Side local, Side remote, int rank) {
         Communicator made =
-                new Communicator(parent.errors().derive(parent.errors().handler()), local, remote, rank);
+                new Communicator(this, parent.errors().derive(parent.errors().handler()), local, remote, rank);
         for (Peer peer : foreigners(made)) {
             device.control().hold(peer);
         }
@@ -120,10 +126,18 @@ public final class Registry {
         }
     }
 
-    /** Fails a communicator's collectives, pending and later, at every member, because the members' calls differ. */
+    @Override
+    public SendBuffer sendBuffer() {
+        return sendBuffer;
+    }
+
+    @Override
     public void failCollectives(Communicator communicator, String reason) {
         Communicator whole;
         synchronized (this) {
+            if (closed) {
+                return;
+            }
             // It may be an intercommunicator's view of its local group.
             whole = live.getOrDefault(communicator.context(), communicator);
         }
@@ -163,6 +177,7 @@ public final class Registry {
         synchronized (this) {
             unfreed = new ArrayList<>(live.values());
             live.clear();
+            closed = true;
         }
         for (Communicator communicator : unfreed) {
             communicator.onSessionClose();

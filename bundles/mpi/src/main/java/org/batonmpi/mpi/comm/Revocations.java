@@ -3,6 +3,7 @@ package org.batonmpi.mpi.comm;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import mpi.MPIException;
+import org.batonmpi.mpi.channel.Side;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;

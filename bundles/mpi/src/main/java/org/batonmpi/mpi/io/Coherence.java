@@ -1,9 +1,9 @@
 package org.batonmpi.mpi.io;
 
 import java.util.Arrays;
-import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 
 /** The collective steps by which the ranks make sure that they will see one and the same file. */
 final class Coherence {
@@ -21,7 +21,7 @@ final class Coherence {
         boolean locks =
                 Arrays.stream(party.share(own == CacheMode.LOCKED ? 1 : 0)).sum() > 0;
         party.all(() -> storage.setCacheMode(locks ? CacheMode.LOCKED : own));
-        if (locks && !mode.has(MPI.MODE_RDONLY)) {
+        if (locks && !mode.has(Constants.MODE_RDONLY)) {
             requireLocks(
                     party,
                     storage,

@@ -1,24 +1,24 @@
 package org.batonmpi.mpi.io;
 
-import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.posix.file.Descriptor;
 
 /** The {@code MPI.MODE_} flags that a file was opened with. */
 record Mode(int bits) {
     Mode {
-        int access = bits & (MPI.MODE_RDONLY | MPI.MODE_WRONLY | MPI.MODE_RDWR);
-        if (bits < 0 || bits >= 2 * MPI.MODE_SEQUENTIAL) {
+        int access = bits & (Constants.MODE_RDONLY | Constants.MODE_WRONLY | Constants.MODE_RDWR);
+        if (bits < 0 || bits >= 2 * Constants.MODE_SEQUENTIAL) {
             throw bad(bits, "has flags that files do not know");
         }
         if (Integer.bitCount(access) != 1) {
             throw bad(bits, "must have exactly one of MODE_RDONLY, MODE_WRONLY and MODE_RDWR");
         }
-        if (access == MPI.MODE_RDONLY && (bits & (MPI.MODE_CREATE | MPI.MODE_EXCL)) != 0) {
+        if (access == Constants.MODE_RDONLY && (bits & (Constants.MODE_CREATE | Constants.MODE_EXCL)) != 0) {
             throw bad(bits, "has MODE_RDONLY with MODE_CREATE or MODE_EXCL");
         }
-        if (access == MPI.MODE_RDWR && (bits & MPI.MODE_SEQUENTIAL) != 0) {
+        if (access == Constants.MODE_RDWR && (bits & Constants.MODE_SEQUENTIAL) != 0) {
             throw bad(bits, "has MODE_RDWR with MODE_SEQUENTIAL");
         }
     }
@@ -33,26 +33,26 @@ record Mode(int bits) {
 
     /** Returns the flags of the system call. Only the rank that opens first may create. */
     int flags(boolean first) {
-        int flags = has(MPI.MODE_RDONLY)
+        int flags = has(Constants.MODE_RDONLY)
                 ? Descriptor.O_RDONLY
-                : has(MPI.MODE_WRONLY) ? Descriptor.O_WRONLY : Descriptor.O_RDWR;
-        if (first && has(MPI.MODE_CREATE)) {
-            flags |= Descriptor.O_CREAT | (has(MPI.MODE_EXCL) ? Descriptor.O_EXCL : 0);
+                : has(Constants.MODE_WRONLY) ? Descriptor.O_WRONLY : Descriptor.O_RDWR;
+        if (first && has(Constants.MODE_CREATE)) {
+            flags |= Descriptor.O_CREAT | (has(Constants.MODE_EXCL) ? Descriptor.O_EXCL : 0);
         }
         return flags;
     }
 
     void checkAccess(boolean writes) {
-        if (writes && has(MPI.MODE_RDONLY)) {
+        if (writes && has(Constants.MODE_RDONLY)) {
             throw new MPIException(ErrorClass.READ_ONLY, "the file was opened with MODE_RDONLY");
         }
-        if (!writes && has(MPI.MODE_WRONLY)) {
+        if (!writes && has(Constants.MODE_WRONLY)) {
             throw new MPIException(ErrorClass.ACCESS, "the file was opened with MODE_WRONLY");
         }
     }
 
     void checkRandomAccess() {
-        if (has(MPI.MODE_SEQUENTIAL)) {
+        if (has(Constants.MODE_SEQUENTIAL)) {
             throw new MPIException(
                     ErrorClass.UNSUPPORTED_OPERATION,
                     "a file opened with MODE_SEQUENTIAL can only be read or written at the shared pointer");

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Staged;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,7 @@ public final class OpenFile {
                 }
             });
             Coherence.agree(party, opened.getFirst(), mode, asked);
-            start = mode.has(MPI.MODE_APPEND) ? party.first(opened.getFirst()::size) : 0;
+            start = mode.has(Constants.MODE_APPEND) ? party.first(opened.getFirst()::size) : 0;
         } catch (RuntimeException e) {
             opened.forEach(Storage::close);
             throw e;
@@ -72,7 +72,7 @@ public final class OpenFile {
             try {
                 party.all(storage::close);
             } finally {
-                if (mode.has(MPI.MODE_DELETE_ON_CLOSE)) {
+                if (mode.has(Constants.MODE_DELETE_ON_CLOSE)) {
                     party.first(() -> {
                         Storage.delete(name);
                         return 0;
@@ -142,7 +142,7 @@ public final class OpenFile {
     public void setAtomic(boolean wanted) {
         settle();
         party.same("the atomicity", wanted ? 1 : 0);
-        if (wanted && !atomic && !mode.has(MPI.MODE_RDONLY)) {
+        if (wanted && !atomic && !mode.has(Constants.MODE_RDONLY)) {
             Coherence.requireLocks(party, storage, "atomic mode needs them");
         }
         atomic = wanted;
@@ -175,10 +175,10 @@ public final class OpenFile {
     }
 
     private long start(long displacement) {
-        if (displacement != MPI.DISPLACEMENT_CURRENT) {
+        if (displacement != Constants.DISPLACEMENT_CURRENT) {
             return displacement;
         }
-        if (!mode.has(MPI.MODE_SEQUENTIAL)) {
+        if (!mode.has(Constants.MODE_SEQUENTIAL)) {
             throw new MPIException(ErrorClass.ARG, "DISPLACEMENT_CURRENT needs a file opened with MODE_SEQUENTIAL");
         }
         return byteOffset(shared.advance(0));
@@ -211,10 +211,11 @@ public final class OpenFile {
 
     private long target(long offset, int whence, long current) {
         mode.checkRandomAccess();
-        if (whence != MPI.SEEK_SET && whence != MPI.SEEK_CUR && whence != MPI.SEEK_END) {
+        if (whence != Constants.SEEK_SET && whence != Constants.SEEK_CUR && whence != Constants.SEEK_END) {
             throw new MPIException(ErrorClass.ARG, whence + " is not MPI.SEEK_SET, MPI.SEEK_CUR or MPI.SEEK_END");
         }
-        long target = offset + (whence == MPI.SEEK_END ? view.endOf(size()) : whence == MPI.SEEK_CUR ? current : 0);
+        long target = offset
+                + (whence == Constants.SEEK_END ? view.endOf(size()) : whence == Constants.SEEK_CUR ? current : 0);
         view.position(target, 0);
         return target;
     }
@@ -280,7 +281,7 @@ public final class OpenFile {
     }
 
     private long run(Way way, Access access) {
-        boolean locks = atomic && !mode.has(MPI.MODE_RDONLY);
+        boolean locks = atomic && !mode.has(Constants.MODE_RDONLY);
         return way.collective
                 ? Collective.run(party, storage, way == Way.ORDERED ? inRankOrder(access) : access, hints, locks)
                 : Independent.run(storage, access, locks);

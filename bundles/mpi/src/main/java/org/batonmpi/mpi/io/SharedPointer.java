@@ -2,7 +2,7 @@ package org.batonmpi.mpi.io;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;

@@ -2,9 +2,9 @@ package org.batonmpi.mpi.io;
 
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongSupplier;
-import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.posix.file.Descriptor;
 import org.batonmpi.posix.file.ErrnoException;
 import org.batonmpi.posix.file.Names;
@@ -115,7 +115,7 @@ public final class Storage {
                 }
             }
         };
-        if (mode.has(MPI.MODE_RDONLY)) {
+        if (mode.has(Constants.MODE_RDONLY)) {
             return uncached.getAsLong();
         }
         // A client may write back the whole of a page that it changed in part.
@@ -157,7 +157,7 @@ public final class Storage {
 
     /** Writes zeros after the end. What comes before may have holes, so it is written again if it can be read. */
     private long allocateByWriting(long bytes) {
-        boolean reads = !mode.has(MPI.MODE_WRONLY);
+        boolean reads = !mode.has(Constants.MODE_WRONLY);
         try (Scratch scratch = new Scratch(Scratch.BYTES)) {
             scratch.memory.fill((byte) 0);
             for (long offset = reads ? 0 : size(); offset < bytes; offset += Scratch.BYTES) {

@@ -1,12 +1,11 @@
 package org.batonmpi.mpi.message;
 
-import org.batonmpi.mpi.comm.Channel;
-import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Staged;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
-import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
@@ -22,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class Messenger {
     private final Channel channel;
     private final Device device;
+    private final SendBuffer attachedBuffer;
     private final int size;
 
     /** The death of a member, which fails any-source receives until the program acknowledges it. */
     private volatile @Nullable DeviceException death;
 
-    public Messenger(Channel channel) {
+    public Messenger(Channel channel, SendBuffer attachedBuffer) {
+        this.attachedBuffer = attachedBuffer;
         this.channel = channel;
         this.device = channel.device();
         this.size = channel.size();
@@ -101,7 +102,7 @@ public final class Messenger {
         Data data = Buffers.source(buffer, offset, count, type, false);
         Payload payload = Payload.of(data, offset, count, type, copies || mode == SendMode.BUFFERED);
         if (mode == SendMode.BUFFERED && checkDestination(dest, tag)) {
-            Lifecycle.current().sendBuffer().send(this, payload, dest, tag);
+            attachedBuffer.send(this, payload, dest, tag);
             endAtOnce(operation);
         } else {
             startSend(operation, payload, dest, tag, mode == SendMode.SYNCHRONOUS);

@@ -3,7 +3,7 @@ package org.batonmpi.mpi.rma;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;

@@ -3,7 +3,7 @@ package org.batonmpi.mpi.rma;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 
 /** The words that guard one rank's window. Peers that map the window map these too; the owner acts for the others. */
 final class Control {

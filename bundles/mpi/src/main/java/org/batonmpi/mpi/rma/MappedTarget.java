@@ -1,7 +1,7 @@
 package org.batonmpi.mpi.rma;
 
 import java.lang.invoke.VarHandle;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Counters;
 import org.batonmpi.mpi.data.Type;

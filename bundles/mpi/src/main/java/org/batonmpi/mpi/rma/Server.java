@@ -5,7 +5,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.op.Builtin;

@@ -1,7 +1,7 @@
 package org.batonmpi.mpi.rma;
 
 import java.util.concurrent.locks.LockSupport;
-import org.batonmpi.mpi.comm.Channel;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;

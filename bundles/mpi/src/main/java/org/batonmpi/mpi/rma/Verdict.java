@@ -2,9 +2,9 @@ package org.batonmpi.mpi.rma;
 
 import java.nio.charset.StandardCharsets;
 import mpi.MPIException;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.Team;
-import org.batonmpi.mpi.comm.Channel;
 import org.batonmpi.mpi.data.Type;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceReference;
 
 /** The framework that Baton runs in: the one that loaded this class, or else one of its own. */
-final class Host {
+public final class Host {
     /** A container may start the program's bundle before Baton's. */
     private static final long CORE_WAIT_NANOS = 10_000_000_000L;
 
@@ -57,7 +57,7 @@ final class Host {
     }
 
     /** Returns the context to find services in, booting the framework if need be. */
-    static synchronized BundleContext context() {
+    public static synchronized BundleContext context() {
         if (BUNDLE == null) {
             EmbeddedFramework framework = embedded;
             if (framework == null) {

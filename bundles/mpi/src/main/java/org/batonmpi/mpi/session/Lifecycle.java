@@ -5,8 +5,8 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.locks.ReentrantLock;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,7 @@ public final class Lifecycle {
     }
 
     /** Opens a session for a host that errors must not end. */
-    static void open() {
+    public static void open() {
         start(false, Constants.THREAD_MULTIPLE);
     }
 
@@ -80,7 +80,7 @@ public final class Lifecycle {
     }
 
     /** Closes the session, if one is open. */
-    static void close() {
+    public static void close() {
         LOCK.lock();
         try {
             OpenSession session = current;
@@ -127,7 +127,7 @@ public final class Lifecycle {
     }
 
     /** Closes the session because a bundle stops, and waits only briefly for the other ranks. */
-    static void abandon() {
+    public static void abandon() {
         Thread closer = Thread.ofPlatform().daemon().name("baton-close").start(() -> {
             try {
                 close();

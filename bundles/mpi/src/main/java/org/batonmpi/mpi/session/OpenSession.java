@@ -29,8 +29,8 @@ public final class OpenSession implements Senders {
         this.device = device;
         this.termination = termination;
         this.threadLevel = threadLevel;
-        this.registry = new Registry(new ErrorScope(device, termination, ErrorScope.Handler.FATAL));
         this.sendBuffer = new SendBuffer(device);
+        this.registry = new Registry(new ErrorScope(device, termination, ErrorScope.Handler.FATAL), sendBuffer);
         this.ports = new Ports(device);
         device.setSenders(this);
     }

@@ -2,9 +2,9 @@ package org.batonmpi.mpi.topology;
 
 import java.util.Arrays;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Constants;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 
 /** A Cartesian topology, in row-major order. */
 public record Grid(int[] dims, boolean[] periods) implements Topology {

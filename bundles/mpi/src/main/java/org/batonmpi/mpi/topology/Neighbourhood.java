@@ -4,11 +4,11 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import mpi.MPIException;
 import org.batonmpi.mpi.collective.Collectives;
-import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.standard.Constants;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part of a distributed graph. The weights of an unweighted graph are all 1. */
@@ -30,16 +30,16 @@ public record Neighbourhood(int[] in, int[] inWeights, int[] out, int[] outWeigh
 
     /** Sends the edges that each rank gives, which may be anyone's, to both their ends. Collective. */
     public static Neighbourhood collect(
-            Communicator communicator, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
-        int[][] outgoing = address(communicator.size(), sources, degrees, destinations, weights);
+            Team team, int size, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
+        int[][] outgoing = address(size, sources, degrees, destinations, weights);
         int[] sendCounts =
                 Arrays.stream(outgoing).mapToInt(edges -> edges.length).toArray();
         int[] counts = new int[sendCounts.length];
-        Collectives.allToAll(communicator.team(), sendCounts, 0, 1, Type.INT, counts, 0, 1, Type.INT, null);
+        Collectives.allToAll(team, sendCounts, 0, 1, Type.INT, counts, 0, 1, Type.INT, null);
         int[] sent = Arrays.stream(outgoing).flatMapToInt(Arrays::stream).toArray();
         int[] edges = new int[Arrays.stream(counts).sum()];
         Collectives.allToAllv(
-                communicator.team(),
+                team,
                 sent,
                 0,
                 sendCounts,

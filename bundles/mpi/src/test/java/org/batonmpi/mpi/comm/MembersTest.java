@@ -1,5 +1,7 @@
 package org.batonmpi.mpi.comm;
 
+import org.batonmpi.mpi.standard.Constants;
+import org.batonmpi.mpi.channel.Members;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.Random;
 import mpi.MPIException;
-import org.batonmpi.mpi.comm.Constants;
+import org.batonmpi.mpi.standard.Constants;
 import org.junit.jupiter.api.Test;
 
 class GridTest {

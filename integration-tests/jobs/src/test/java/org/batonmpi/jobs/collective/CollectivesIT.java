@@ -9,6 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Arrays;
@@ -52,7 +53,11 @@ class CollectivesIT {
                 if (part.getSize() > 2) {
                     Method core = Comm.class.getDeclaredMethod("core");
                     core.setAccessible(true);
-                    ((Communicator) core.invoke(part)).team().assumeSeveralHosts();
+                    // The algorithms for several hosts are right anywhere, if every member chooses them.
+                    Object team = ((Communicator) core.invoke(part)).team();
+                    Field oneHost = team.getClass().getDeclaredField("oneHost");
+                    oneHost.setAccessible(true);
+                    oneHost.set(team, false);
                     algorithms(part, 1000);
                 }
                 part.free();

@@ -1,4 +1,4 @@
-package org.batonmpi.mpi.comm;
+package org.batonmpi.mpi.channel;
 
 /**
  * One group of a communicator, and the first context of the block that each member chose to receive on.

@@ -1,9 +1,10 @@
-package org.batonmpi.mpi.session;
+package org.batonmpi.mpi.service;
 
 import mpi.Intracomm;
 import mpi.MPI;
 import org.batonmpi.Session;
 import org.batonmpi.Transports;
+import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.spi.device.DeviceProvider;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;

@@ -1,4 +1,4 @@
-package org.batonmpi.mpi.comm;
+package org.batonmpi.mpi.channel;
 
 import java.lang.invoke.VarHandle;
 import java.util.AbstractList;
@@ -78,7 +78,7 @@ public final class Members {
     }
 
     /** Returns the members that are not of the given job, which is this process's. */
-    List<Peer> outside(String job) {
+    public List<Peer> outside(String job) {
         List<Peer> found = new ArrayList<>();
         for (int rank = 0; world == null && rank < peers.length; rank++) {
             if (!get(rank).id().job().equals(job)) {
@@ -94,7 +94,7 @@ public final class Members {
     }
 
     /** Returns a view, which looks up only the members that are asked for. */
-    List<Peer> asList() {
+    public List<Peer> asList() {
         return new AbstractList<>() {
             @Override
             public Peer get(int rank) {

@@ -1,7 +1,8 @@
-package org.batonmpi.mpi.comm;
+package org.batonmpi.mpi.service;
 
 import java.util.Objects;
 import mpi.Comm;
+import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.error.Checks;
 import org.jspecify.annotations.Nullable;
 

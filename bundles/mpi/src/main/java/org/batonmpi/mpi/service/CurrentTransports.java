@@ -1,4 +1,4 @@
-package org.batonmpi.mpi.session;
+package org.batonmpi.mpi.service;
 
 import java.util.List;
 import java.util.Map;
@@ -8,10 +8,12 @@ import mpi.Comm;
 import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.Transports;
-import org.batonmpi.mpi.comm.Channel;
-import org.batonmpi.mpi.comm.Handles;
+import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.mpi.session.Host;
+import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.mpi.session.OpenSession;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.netmod.NetMod;

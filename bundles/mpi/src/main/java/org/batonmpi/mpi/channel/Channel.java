@@ -1,4 +1,4 @@
-package org.batonmpi.mpi.comm;
+package org.batonmpi.mpi.channel;
 
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
@@ -21,7 +21,7 @@ public final class Channel {
     private int sequence;
     private volatile @Nullable DeviceException failure;
 
-    Channel(Device device, Side targets, int rank, int ownContext, int lane) {
+    public Channel(Device device, Side targets, int rank, int ownContext, int lane) {
         this.device = device;
         this.members = targets.members();
         this.contexts = targets.contexts();
@@ -76,7 +76,7 @@ public final class Channel {
     }
 
     /** Fails this process's receives, pending and later, and the sends that wait for them. */
-    synchronized void shut(DeviceException reason) {
+    public synchronized void shut(DeviceException reason) {
         if (failure != null && failure.kind() == DeviceException.Kind.REVOKED) {
             return;
         }
