@@ -114,6 +114,6 @@ public class CartComm extends Intracomm {
 
     final @Nullable Communicator slice(boolean[] kept) {
         Grid smaller = grid().keep(kept);
-        return derivation().arrange(grid().sliceOf(Rank(), kept), smaller);
+        return factory().arrange(grid().sliceOf(Rank(), kept), smaller);
     }
 }

@@ -1,7 +1,7 @@
 package mpi;
 
 import org.batonmpi.mpi.collective.Collectives;
-import org.batonmpi.mpi.collective.Neighbours;
+import org.batonmpi.mpi.collective.NeighbourCollectives;
 import org.batonmpi.mpi.collective.Reductions;
 import org.batonmpi.mpi.comm.Communicator;
 import org.jspecify.annotations.Nullable;
@@ -10,23 +10,24 @@ import org.jspecify.annotations.Nullable;
 final class CollectiveCalls {
     private CollectiveCalls() {}
 
-    static Request barrier(Comm comm, Style style) {
+    static Request barrier(Comm comm, CallStyle style) {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(request, Collectives.barrier(core.team(), request));
+            return CallStyle.started(request, Collectives.barrier(core.collectiveState(), request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
     }
 
     static Request bcast(
-            Comm comm, Style style, @Nullable Object buf, long at, long count, @Nullable Datatype type, int root) {
+            Comm comm, CallStyle style, @Nullable Object buf, long at, long count, @Nullable Datatype type, int root) {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
-                    request, Collectives.bcast(core.team(), buf, at, count, Datatype.orNull(type), root, request));
+            return CallStyle.started(
+                    request,
+                    Collectives.bcast(core.collectiveState(), buf, at, count, Datatype.orNull(type), root, request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
@@ -34,7 +35,7 @@ final class CollectiveCalls {
 
     static Request gather(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -47,10 +48,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.gather(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -68,7 +69,7 @@ final class CollectiveCalls {
 
     static Request gatherv(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -82,10 +83,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.gatherv(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -104,7 +105,7 @@ final class CollectiveCalls {
 
     static Request scatter(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -117,10 +118,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.scatter(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -138,7 +139,7 @@ final class CollectiveCalls {
 
     static Request scatterv(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             int @Nullable [] sendCounts,
@@ -152,10 +153,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.scatterv(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCounts,
@@ -174,7 +175,7 @@ final class CollectiveCalls {
 
     static Request allGather(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -186,10 +187,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.allGather(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -206,7 +207,7 @@ final class CollectiveCalls {
 
     static Request allGatherv(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -219,10 +220,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.allGatherv(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -240,7 +241,7 @@ final class CollectiveCalls {
 
     static Request allToAll(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -252,10 +253,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.allToAll(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -272,7 +273,7 @@ final class CollectiveCalls {
 
     static Request allToAllv(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             int[] sendCounts,
@@ -286,10 +287,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.allToAllv(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCounts,
@@ -308,7 +309,7 @@ final class CollectiveCalls {
 
     static Request allToAllw(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             int[] sendCounts,
             int[] sendDispls,
@@ -320,10 +321,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Collectives.allToAllw(
-                            core.team(),
+                            core.collectiveState(),
                             send,
                             sendCounts,
                             sendDispls,
@@ -340,7 +341,7 @@ final class CollectiveCalls {
 
     static Request neighborAllGather(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -352,10 +353,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Neighbours.allGather(
-                            core.team(),
+                    NeighbourCollectives.allGather(
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -372,7 +373,7 @@ final class CollectiveCalls {
 
     static Request neighborAllGatherv(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -385,10 +386,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Neighbours.allGatherv(
-                            core.team(),
+                    NeighbourCollectives.allGatherv(
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -406,7 +407,7 @@ final class CollectiveCalls {
 
     static Request neighborAllToAll(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             long sendCount,
@@ -418,10 +419,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Neighbours.allToAll(
-                            core.team(),
+                    NeighbourCollectives.allToAll(
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCount,
@@ -438,7 +439,7 @@ final class CollectiveCalls {
 
     static Request neighborAllToAllv(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             int[] sendCounts,
@@ -452,10 +453,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Neighbours.allToAllv(
-                            core.team(),
+                    NeighbourCollectives.allToAllv(
+                            core.collectiveState(),
                             send,
                             sendAt,
                             sendCounts,
@@ -474,7 +475,7 @@ final class CollectiveCalls {
 
     static Request reduce(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             @Nullable Object recv,
@@ -486,9 +487,18 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Reductions.reduce(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), root, request));
+                    Reductions.reduce(
+                            core.collectiveState(),
+                            send,
+                            sendAt,
+                            recv,
+                            recvAt,
+                            count,
+                            Op.use(op, type),
+                            root,
+                            request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
@@ -496,7 +506,7 @@ final class CollectiveCalls {
 
     static Request allReduce(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             @Nullable Object recv,
@@ -507,9 +517,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Reductions.allReduce(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
+                    Reductions.allReduce(
+                            core.collectiveState(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
@@ -517,7 +528,7 @@ final class CollectiveCalls {
 
     static Request scan(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             @Nullable Object recv,
@@ -528,9 +539,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Reductions.scan(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
+                    Reductions.scan(
+                            core.collectiveState(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
@@ -538,7 +550,7 @@ final class CollectiveCalls {
 
     static Request exScan(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             @Nullable Object recv,
@@ -549,9 +561,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
-                    Reductions.exScan(core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
+                    Reductions.exScan(
+                            core.collectiveState(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
@@ -559,7 +572,7 @@ final class CollectiveCalls {
 
     static Request reduceScatterBlock(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             @Nullable Object recv,
@@ -570,10 +583,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Reductions.reduceScatterBlock(
-                            core.team(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
+                            core.collectiveState(), send, sendAt, recv, recvAt, count, Op.use(op, type), request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }
@@ -581,7 +594,7 @@ final class CollectiveCalls {
 
     static Request reduceScatter(
             Comm comm,
-            Style style,
+            CallStyle style,
             @Nullable Object send,
             long sendAt,
             @Nullable Object recv,
@@ -592,10 +605,10 @@ final class CollectiveCalls {
         try {
             Communicator core = comm.core();
             Request request = style.request(core);
-            return Style.started(
+            return CallStyle.started(
                     request,
                     Reductions.reduceScatter(
-                            core.team(), send, sendAt, recv, recvAt, counts, Op.use(op, type), request));
+                            core.collectiveState(), send, sendAt, recv, recvAt, counts, Op.use(op, type), request));
         } catch (RuntimeException | Error e) {
             throw style.fail(comm, e);
         }

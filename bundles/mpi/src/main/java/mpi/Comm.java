@@ -4,26 +4,26 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.CollectiveKind;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.Reductions;
 import org.batonmpi.mpi.comm.Attributes;
 import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.comm.Derivation;
-import org.batonmpi.mpi.comm.Duplicate;
+import org.batonmpi.mpi.comm.CommunicatorFactory;
+import org.batonmpi.mpi.comm.CommunicatorRegistry;
+import org.batonmpi.mpi.comm.Duplication;
+import org.batonmpi.mpi.comm.FrameMessenger;
 import org.batonmpi.mpi.comm.Groups;
-import org.batonmpi.mpi.comm.Mail;
 import org.batonmpi.mpi.comm.Recovery;
-import org.batonmpi.mpi.comm.Registry;
 import org.batonmpi.mpi.data.Packing;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.message.SendMode;
-import org.batonmpi.mpi.service.Handles;
-import org.batonmpi.mpi.session.Environment;
+import org.batonmpi.mpi.service.CommAccess;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.mpi.session.OpenSession;
+import org.batonmpi.mpi.session.ProcessEnvironment;
 import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.mpi.topology.Topology;
 import org.jspecify.annotations.Nullable;
@@ -41,11 +41,11 @@ public class Comm implements Freeable, Cloneable {
     /** Null in a null communicator, and until the first use of a predefined one or of the result of iDup. */
     private @Nullable Communicator core;
 
-    private volatile @Nullable Duplicate coming;
+    private volatile @Nullable Duplication pendingDup;
     private @Nullable Request request;
 
     static {
-        Handles.install(new Handles() {
+        CommAccess.install(new CommAccess() {
             @Override
             protected Communicator coreOf(Comm comm) {
                 return comm.core();
@@ -68,13 +68,13 @@ public class Comm implements Freeable, Cloneable {
     }
 
     private Communicator resolve() {
-        Registry registry = Lifecycle.current().registry();
-        Duplicate duplicate = coming;
+        CommunicatorRegistry registry = Lifecycle.current().registry();
+        Duplication duplicate = pendingDup;
         if (this == MPI.COMM_WORLD || this == MPI.COMM_SELF) {
             core = this == MPI.COMM_WORLD ? registry.world() : registry.self();
         } else if (duplicate != null) {
             core = duplicate.result();
-            coming = null;
+            pendingDup = null;
         }
         Communicator found = core;
         if (found == null || found.hasEnded()) {
@@ -102,12 +102,12 @@ public class Comm implements Freeable, Cloneable {
         return error;
     }
 
-    static Registry registry() {
+    static CommunicatorRegistry registry() {
         return Lifecycle.current().registry();
     }
 
-    final Derivation derivation() {
-        return new Derivation(registry(), core());
+    final CommunicatorFactory factory() {
+        return new CommunicatorFactory(registry(), core());
     }
 
     /** Returns the number of ranks; in an intercommunicator, of the local group. */
@@ -149,7 +149,10 @@ public class Comm implements Freeable, Cloneable {
     /** Tells whether it has been freed, or stands for no communicator. */
     public final boolean isNull() {
         Communicator known = core;
-        return (known == null || known.hasEnded()) && coming == null && this != MPI.COMM_WORLD && this != MPI.COMM_SELF;
+        return (known == null || known.hasEnded())
+                && pendingDup == null
+                && this != MPI.COMM_WORLD
+                && this != MPI.COMM_SELF;
     }
 
     /** Returns {@code MPI.IDENT}, {@code CONGRUENT} if the groups are the same, {@code SIMILAR} if only their order differs, or {@code UNEQUAL}. */
@@ -164,7 +167,7 @@ public class Comm implements Freeable, Cloneable {
     /** Returns a communicator with the same groups, topology, attributes and error handler. Collective. */
     public Comm dup() {
         try {
-            return duplicate(Call.DUP);
+            return duplicate(CollectiveKind.DUP);
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -174,16 +177,16 @@ public class Comm implements Freeable, Cloneable {
     @Override
     public Comm clone() {
         try {
-            return duplicate(Call.DUP);
+            return duplicate(CollectiveKind.DUP);
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
     }
 
     /** Duplicates it, as a step of the given call. */
-    final Comm duplicate(Call call) {
+    final Comm duplicate(CollectiveKind call) {
         Comm copy = blank();
-        copy.core = core().within(call, () -> Duplicate.of(registry(), core()));
+        copy.core = core().within(call, () -> Duplication.of(registry(), core()));
         return copy;
     }
 
@@ -192,9 +195,9 @@ public class Comm implements Freeable, Cloneable {
         try {
             Comm copy = blank();
             Request whole = new Request(core().errors());
-            Duplicate duplicate = core().within(Call.DUP, () -> new Duplicate(registry(), core(), whole));
+            Duplication duplicate = core().within(CollectiveKind.DUP, () -> new Duplication(registry(), core(), whole));
             copy.request = whole;
-            copy.coming = duplicate;
+            copy.pendingDup = duplicate;
             whole.afterwards(duplicate::result);
             return copy;
         } catch (RuntimeException e) {
@@ -208,7 +211,7 @@ public class Comm implements Freeable, Cloneable {
     public Comm dupWithInfo(@Nullable Info info) {
         try {
             Map<String, String> hints = Info.entries(info);
-            Comm copy = duplicate(Call.DUP);
+            Comm copy = duplicate(CollectiveKind.DUP);
             copy.core().setHints(hints);
             return copy;
         } catch (RuntimeException e) {
@@ -236,7 +239,7 @@ public class Comm implements Freeable, Cloneable {
     /** Waits for all members, and frees it. The connections to other jobs close when no communicator needs them. */
     public final void disconnect() {
         try {
-            core().within(Call.DISCONNECT, () -> Collectives.barrier(core().team(), null));
+            core().within(CollectiveKind.DISCONNECT, () -> Collectives.barrier(core().collectiveState(), null));
             Free();
         } catch (RuntimeException e) {
             throw raise(e);
@@ -412,7 +415,7 @@ public class Comm implements Freeable, Cloneable {
     /** Lets any-source receives wait again. They fail with {@code MPI.ERR_PROC_FAILED} from each death until this call. */
     public final void ackFailed() {
         try {
-            core().messenger().acknowledgeDeaths();
+            core().messenger().acknowledgeFailures();
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -795,32 +798,32 @@ public class Comm implements Freeable, Cloneable {
 
     /** Returns once every rank has called it. */
     public final void barrier() {
-        CollectiveCalls.barrier(this, Style.BLOCK);
+        CollectiveCalls.barrier(this, CallStyle.BLOCK);
     }
 
     /** Starts {@link #barrier()}. */
     public final Request iBarrier() {
-        return CollectiveCalls.barrier(this, Style.START);
+        return CollectiveCalls.barrier(this, CallStyle.START);
     }
 
     /** Copies the root's buffer into everyone else's. */
     public final void bcast(@Nullable Object buf, int count, Datatype type, int root) {
-        CollectiveCalls.bcast(this, Style.BLOCK, buf, 0, count, type, root);
+        CollectiveCalls.bcast(this, CallStyle.BLOCK, buf, 0, count, type, root);
     }
 
     /** Does {@link #bcast(Object, int, Datatype, int)} with a count that may exceed an int. */
     public final void bcast(@Nullable Object buf, long count, Datatype type, int root) {
-        CollectiveCalls.bcast(this, Style.BLOCK, buf, 0, count, type, root);
+        CollectiveCalls.bcast(this, CallStyle.BLOCK, buf, 0, count, type, root);
     }
 
     /** Starts {@link #bcast(Object, int, Datatype, int)}. */
     public final Request iBcast(@Nullable Object buf, long count, Datatype type, int root) {
-        return CollectiveCalls.bcast(this, Style.START, buf, 0, count, type, root);
+        return CollectiveCalls.bcast(this, CallStyle.START, buf, 0, count, type, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) {
-        return CollectiveCalls.bcast(this, Style.START, buf, 0, count, type, root);
+        return CollectiveCalls.bcast(this, CallStyle.START, buf, 0, count, type, root);
     }
 
     /** Collects one block from each rank at the root, in rank order. {@code recvcount} is the size of one block. */
@@ -833,7 +836,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.gather(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Does {@link #gather(Object, int, Datatype, Object, int, Datatype, int)} with a count that may exceed an int. */
@@ -846,7 +849,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.gather(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Starts {@link #gather(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -859,7 +862,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.gather(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -872,29 +875,29 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.gather(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Gathers in place: the root's buffer already holds its own block, and the other ranks send theirs. */
     public final void gather(@Nullable Object buf, int count, Datatype type, int root) {
-        CollectiveCalls.gather(this, Style.BLOCK, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
+        CollectiveCalls.gather(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
     /** Does {@link #gather(Object, int, Datatype, int)} with a count that may exceed an int. */
     public final void gather(@Nullable Object buf, long count, Datatype type, int root) {
-        CollectiveCalls.gather(this, Style.BLOCK, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
+        CollectiveCalls.gather(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
     /** Starts {@link #gather(Object, int, Datatype, int)}. */
     public final Request iGather(@Nullable Object buf, long count, Datatype type, int root) {
         return CollectiveCalls.gather(
-                this, Style.START, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
+                this, CallStyle.START, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) {
         return CollectiveCalls.gather(
-                this, Style.START, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
+                this, CallStyle.START, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
     /** Gathers blocks of different sizes. Rank i's lands {@code displs[i]} items into the root's buffer. */
@@ -908,7 +911,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.gatherv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
     /** Does {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)} with a count that may exceed an int. */
@@ -922,7 +925,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.gatherv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
     /** Starts {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)}. */
@@ -936,7 +939,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.gatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -950,49 +953,84 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.gatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
     /** The root's side of a gatherv in place. */
     public final void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         CollectiveCalls.gatherv(
-                this, Style.BLOCK, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this,
+                CallStyle.BLOCK,
+                Collectives.IN_PLACE,
+                0,
+                0,
+                recvtype,
+                recvbuf,
+                0,
+                recvcount,
+                displs,
+                recvtype,
+                root);
     }
 
     /** Starts {@link #gatherv(Object, int[], int[], Datatype, int)}. */
     public final Request iGatherv(
             @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         return CollectiveCalls.gatherv(
-                this, Style.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this,
+                CallStyle.START,
+                Collectives.IN_PLACE,
+                0,
+                0,
+                recvtype,
+                recvbuf,
+                0,
+                recvcount,
+                displs,
+                recvtype,
+                root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iGatherv(
             @Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         return CollectiveCalls.gatherv(
-                this, Style.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype, root);
+                this,
+                CallStyle.START,
+                Collectives.IN_PLACE,
+                0,
+                0,
+                recvtype,
+                recvbuf,
+                0,
+                recvcount,
+                displs,
+                recvtype,
+                root);
     }
 
     /** The side of a gatherv that the ranks other than the root call. */
     public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
-        CollectiveCalls.gatherv(this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
+        CollectiveCalls.gatherv(
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
     /** Does {@link #gatherv(Object, int, Datatype, int)} with a count that may exceed an int. */
     public final void gatherv(@Nullable Object sendbuf, long sendcount, Datatype sendtype, int root) {
-        CollectiveCalls.gatherv(this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
+        CollectiveCalls.gatherv(
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
     /** Starts {@link #gatherv(Object, int, Datatype, int)}. */
     public final Request iGatherv(@Nullable Object sendbuf, long sendcount, Datatype sendtype, int root) {
         return CollectiveCalls.gatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) {
         return CollectiveCalls.gatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
     /** Deals the root's buffer out in rank order. {@code sendcount} is the size of one block. */
@@ -1005,7 +1043,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.scatter(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Does {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)} with a count that may exceed an int. */
@@ -1018,7 +1056,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.scatter(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)}. */
@@ -1031,7 +1069,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.scatter(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1044,29 +1082,29 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.scatter(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Scatters in place: the root's block stays where it is, and the other ranks receive theirs. */
     public final void scatter(@Nullable Object buf, int count, Datatype type, int root) {
-        CollectiveCalls.scatter(this, Style.BLOCK, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
+        CollectiveCalls.scatter(this, CallStyle.BLOCK, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
     /** Does {@link #scatter(Object, int, Datatype, int)} with a count that may exceed an int. */
     public final void scatter(@Nullable Object buf, long count, Datatype type, int root) {
-        CollectiveCalls.scatter(this, Style.BLOCK, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
+        CollectiveCalls.scatter(this, CallStyle.BLOCK, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
     /** Starts {@link #scatter(Object, int, Datatype, int)}. */
     public final Request iScatter(@Nullable Object buf, long count, Datatype type, int root) {
         return CollectiveCalls.scatter(
-                this, Style.START, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
+                this, CallStyle.START, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) {
         return CollectiveCalls.scatter(
-                this, Style.START, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
+                this, CallStyle.START, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
     /** Scatters blocks of different sizes. Rank i's starts {@code displs[i]} items into the root's buffer. */
@@ -1080,7 +1118,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.scatterv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Does {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)} with a count that may exceed an int. */
@@ -1094,7 +1132,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         CollectiveCalls.scatterv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)}. */
@@ -1108,7 +1146,7 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.scatterv(
-                this, Style.START, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1122,49 +1160,84 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Datatype recvtype,
             int root) {
         return CollectiveCalls.scatterv(
-                this, Style.START, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The root's side of a scatterv in place. */
     public final void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         CollectiveCalls.scatterv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, displs, sendtype, Collectives.IN_PLACE, 0, 0, sendtype, root);
+                this,
+                CallStyle.BLOCK,
+                sendbuf,
+                0,
+                sendcount,
+                displs,
+                sendtype,
+                Collectives.IN_PLACE,
+                0,
+                0,
+                sendtype,
+                root);
     }
 
     /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}. */
     public final Request iScatterv(
             @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         return CollectiveCalls.scatterv(
-                this, Style.START, sendbuf, 0, sendcount, displs, sendtype, Collectives.IN_PLACE, 0, 0, sendtype, root);
+                this,
+                CallStyle.START,
+                sendbuf,
+                0,
+                sendcount,
+                displs,
+                sendtype,
+                Collectives.IN_PLACE,
+                0,
+                0,
+                sendtype,
+                root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iScatterv(
             @Nullable Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         return CollectiveCalls.scatterv(
-                this, Style.START, sendbuf, 0, sendcount, displs, sendtype, Collectives.IN_PLACE, 0, 0, sendtype, root);
+                this,
+                CallStyle.START,
+                sendbuf,
+                0,
+                sendcount,
+                displs,
+                sendtype,
+                Collectives.IN_PLACE,
+                0,
+                0,
+                sendtype,
+                root);
     }
 
     /** The side of a scatterv that the ranks other than the root call. */
     public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-        CollectiveCalls.scatterv(this, Style.BLOCK, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
+        CollectiveCalls.scatterv(
+                this, CallStyle.BLOCK, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Does {@link #scatterv(Object, int, Datatype, int)} with a count that may exceed an int. */
     public final void scatterv(@Nullable Object recvbuf, long recvcount, Datatype recvtype, int root) {
-        CollectiveCalls.scatterv(this, Style.BLOCK, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
+        CollectiveCalls.scatterv(
+                this, CallStyle.BLOCK, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Starts {@link #scatterv(Object, int, Datatype, int)}. */
     public final Request iScatterv(@Nullable Object recvbuf, long recvcount, Datatype recvtype, int root) {
         return CollectiveCalls.scatterv(
-                this, Style.START, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) {
         return CollectiveCalls.scatterv(
-                this, Style.START, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
+                this, CallStyle.START, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
     /** Gives every rank one block from each, in rank order. */
@@ -1175,7 +1248,8 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        CollectiveCalls.allGather(this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+        CollectiveCalls.allGather(
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Does {@link #allGather(Object, int, Datatype, Object, int, Datatype)} with a count that may exceed an int. */
@@ -1186,7 +1260,8 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvbuf,
             long recvcount,
             Datatype recvtype) {
-        CollectiveCalls.allGather(this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+        CollectiveCalls.allGather(
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype, Object, int, Datatype)}. */
@@ -1198,7 +1273,7 @@ public class Comm implements Freeable, Cloneable {
             long recvcount,
             Datatype recvtype) {
         return CollectiveCalls.allGather(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1210,27 +1285,29 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype) {
         return CollectiveCalls.allGather(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Gathers to all in place: each buffer already holds its own rank's block. */
     public final void allGather(@Nullable Object buf, int count, Datatype type) {
-        CollectiveCalls.allGather(this, Style.BLOCK, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
+        CollectiveCalls.allGather(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
     /** Does {@link #allGather(Object, int, Datatype)} with a count that may exceed an int. */
     public final void allGather(@Nullable Object buf, long count, Datatype type) {
-        CollectiveCalls.allGather(this, Style.BLOCK, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
+        CollectiveCalls.allGather(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
     /** Starts {@link #allGather(Object, int, Datatype)}. */
     public final Request iAllGather(@Nullable Object buf, long count, Datatype type) {
-        return CollectiveCalls.allGather(this, Style.START, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
+        return CollectiveCalls.allGather(
+                this, CallStyle.START, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iAllGather(@Nullable Buffer buf, int count, Datatype type) {
-        return CollectiveCalls.allGather(this, Style.START, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
+        return CollectiveCalls.allGather(
+                this, CallStyle.START, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
     /** Gathers blocks of different sizes to all. */
@@ -1243,7 +1320,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         CollectiveCalls.allGatherv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Does {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)} with a count that may exceed an int. */
@@ -1256,7 +1333,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         CollectiveCalls.allGatherv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Starts {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
@@ -1269,7 +1346,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         return CollectiveCalls.allGatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1282,25 +1359,25 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         return CollectiveCalls.allGatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Gathers blocks of different sizes to all, in place. */
     public final void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         CollectiveCalls.allGatherv(
-                this, Style.BLOCK, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Starts {@link #allGatherv(Object, int[], int[], Datatype)}. */
     public final Request iAllGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         return CollectiveCalls.allGatherv(
-                this, Style.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         return CollectiveCalls.allGatherv(
-                this, Style.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Sends block j of rank i to be block i of rank j. The counts are those of one block. */
@@ -1311,7 +1388,8 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        CollectiveCalls.allToAll(this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+        CollectiveCalls.allToAll(
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Does {@link #allToAll(Object, int, Datatype, Object, int, Datatype)} with a count that may exceed an int. */
@@ -1322,7 +1400,8 @@ public class Comm implements Freeable, Cloneable {
             @Nullable Object recvbuf,
             long recvcount,
             Datatype recvtype) {
-        CollectiveCalls.allToAll(this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+        CollectiveCalls.allToAll(
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #allToAll(Object, int, Datatype, Object, int, Datatype)}. */
@@ -1334,7 +1413,7 @@ public class Comm implements Freeable, Cloneable {
             long recvcount,
             Datatype recvtype) {
         return CollectiveCalls.allToAll(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1346,7 +1425,7 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype) {
         return CollectiveCalls.allToAll(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Exchanges blocks of different sizes, at displacements counted in items. */
@@ -1360,7 +1439,18 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype) {
         CollectiveCalls.allToAllv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sdispls, sendtype, recvbuf, 0, recvcount, rdispls, recvtype);
+                this,
+                CallStyle.BLOCK,
+                sendbuf,
+                0,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                0,
+                recvcount,
+                rdispls,
+                recvtype);
     }
 
     /** Starts {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
@@ -1374,7 +1464,18 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype) {
         return CollectiveCalls.allToAllv(
-                this, Style.START, sendbuf, 0, sendcount, sdispls, sendtype, recvbuf, 0, recvcount, rdispls, recvtype);
+                this,
+                CallStyle.START,
+                sendbuf,
+                0,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                0,
+                recvcount,
+                rdispls,
+                recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1388,7 +1489,18 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype) {
         return CollectiveCalls.allToAllv(
-                this, Style.START, sendbuf, 0, sendcount, sdispls, sendtype, recvbuf, 0, recvcount, rdispls, recvtype);
+                this,
+                CallStyle.START,
+                sendbuf,
+                0,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                0,
+                recvcount,
+                rdispls,
+                recvtype);
     }
 
     /** Exchanges blocks of different sizes and types, at displacements counted in bytes. */
@@ -1402,7 +1514,7 @@ public class Comm implements Freeable, Cloneable {
             int[] rDispls,
             Datatype[] recvTypes) {
         CollectiveCalls.allToAllw(
-                this, Style.BLOCK, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+                this, CallStyle.BLOCK, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
     }
 
     /** Starts {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
@@ -1416,7 +1528,7 @@ public class Comm implements Freeable, Cloneable {
             int[] rDispls,
             Datatype[] recvTypes) {
         return CollectiveCalls.allToAllw(
-                this, Style.START, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+                this, CallStyle.START, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1430,7 +1542,7 @@ public class Comm implements Freeable, Cloneable {
             int[] rDispls,
             Datatype[] recvTypes) {
         return CollectiveCalls.allToAllw(
-                this, Style.START, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+                this, CallStyle.START, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
     }
 
     /** Sends one block to every neighbour in the topology, and receives one from each. */
@@ -1442,7 +1554,7 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype) {
         CollectiveCalls.neighborAllGather(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Does {@link #neighborAllGather(Object, int, Datatype, Object, int, Datatype)} with a count that may exceed an int. */
@@ -1454,7 +1566,7 @@ public class Comm implements Freeable, Cloneable {
             long recvcount,
             Datatype recvtype) {
         CollectiveCalls.neighborAllGather(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #neighborAllGather(Object, int, Datatype, Object, int, Datatype)}. */
@@ -1466,7 +1578,7 @@ public class Comm implements Freeable, Cloneable {
             long recvcount,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllGather(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1478,7 +1590,7 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllGather(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Gathers blocks of different sizes from the neighbours. */
@@ -1491,7 +1603,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         CollectiveCalls.neighborAllGatherv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Does {@link #neighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)} with a count that may exceed an int. */
@@ -1504,7 +1616,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         CollectiveCalls.neighborAllGatherv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Starts {@link #neighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
@@ -1517,7 +1629,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllGatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1530,7 +1642,7 @@ public class Comm implements Freeable, Cloneable {
             int[] displs,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllGatherv(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
     /** Sends each neighbour a block of its own, and receives one from each. */
@@ -1542,7 +1654,7 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype) {
         CollectiveCalls.neighborAllToAll(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Does {@link #neighborAllToAll(Object, int, Datatype, Object, int, Datatype)} with a count that may exceed an int. */
@@ -1554,7 +1666,7 @@ public class Comm implements Freeable, Cloneable {
             long recvcount,
             Datatype recvtype) {
         CollectiveCalls.neighborAllToAll(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Starts {@link #neighborAllToAll(Object, int, Datatype, Object, int, Datatype)}. */
@@ -1566,7 +1678,7 @@ public class Comm implements Freeable, Cloneable {
             long recvcount,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllToAll(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1578,7 +1690,7 @@ public class Comm implements Freeable, Cloneable {
             int recvcount,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllToAll(
-                this, Style.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
+                this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
     /** Exchanges blocks of different sizes with the neighbours. */
@@ -1592,7 +1704,18 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype) {
         CollectiveCalls.neighborAllToAllv(
-                this, Style.BLOCK, sendbuf, 0, sendcount, sdispls, sendtype, recvbuf, 0, recvcount, rdispls, recvtype);
+                this,
+                CallStyle.BLOCK,
+                sendbuf,
+                0,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                0,
+                recvcount,
+                rdispls,
+                recvtype);
     }
 
     /** Starts {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
@@ -1606,7 +1729,18 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllToAllv(
-                this, Style.START, sendbuf, 0, sendcount, sdispls, sendtype, recvbuf, 0, recvcount, rdispls, recvtype);
+                this,
+                CallStyle.START,
+                sendbuf,
+                0,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                0,
+                recvcount,
+                rdispls,
+                recvtype);
     }
 
     /** The same, with Open MPI's exact signature. */
@@ -1620,172 +1754,185 @@ public class Comm implements Freeable, Cloneable {
             int[] rdispls,
             Datatype recvtype) {
         return CollectiveCalls.neighborAllToAllv(
-                this, Style.START, sendbuf, 0, sendcount, sdispls, sendtype, recvbuf, 0, recvcount, rdispls, recvtype);
+                this,
+                CallStyle.START,
+                sendbuf,
+                0,
+                sendcount,
+                sdispls,
+                sendtype,
+                recvbuf,
+                0,
+                recvcount,
+                rdispls,
+                recvtype);
     }
 
     /** Combines the ranks' buffers item by item, leaving the result at the root. */
     public final void reduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
-        CollectiveCalls.reduce(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op, root);
+        CollectiveCalls.reduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** Does {@link #reduce(Object, Object, int, Datatype, Op, int)} with a count that may exceed an int. */
     public final void reduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root) {
-        CollectiveCalls.reduce(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op, root);
+        CollectiveCalls.reduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** Starts {@link #reduce(Object, Object, int, Datatype, Op, int)}. */
     public final Request iReduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root) {
-        return CollectiveCalls.reduce(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op, root);
+        return CollectiveCalls.reduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root) {
-        return CollectiveCalls.reduce(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op, root);
+        return CollectiveCalls.reduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
     /** Reduces in place: the result replaces the root's contribution. */
     public final void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
-        CollectiveCalls.reduce(this, Style.BLOCK, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
+        CollectiveCalls.reduce(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
     /** Does {@link #reduce(Object, int, Datatype, Op, int)} with a count that may exceed an int. */
     public final void reduce(@Nullable Object buf, long count, Datatype type, Op op, int root) {
-        CollectiveCalls.reduce(this, Style.BLOCK, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
+        CollectiveCalls.reduce(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
     /** Starts {@link #reduce(Object, int, Datatype, Op, int)}. */
     public final Request iReduce(@Nullable Object buf, long count, Datatype type, Op op, int root) {
-        return CollectiveCalls.reduce(this, Style.START, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
+        return CollectiveCalls.reduce(this, CallStyle.START, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) {
-        return CollectiveCalls.reduce(this, Style.START, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
+        return CollectiveCalls.reduce(this, CallStyle.START, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
     /** Combines the ranks' buffers item by item, and gives all of them the same result. */
     public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        CollectiveCalls.allReduce(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
+        CollectiveCalls.allReduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Does {@link #allReduce(Object, Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
-        CollectiveCalls.allReduce(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
+        CollectiveCalls.allReduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Starts {@link #allReduce(Object, Object, int, Datatype, Op)}. */
     public final Request iAllReduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
-        return CollectiveCalls.allReduce(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op);
+        return CollectiveCalls.allReduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iAllReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
-        return CollectiveCalls.allReduce(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op);
+        return CollectiveCalls.allReduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Reduces to all in place: the result replaces each contribution. */
     public final void allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
-        CollectiveCalls.allReduce(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        CollectiveCalls.allReduce(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Does {@link #allReduce(Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void allReduce(@Nullable Object buf, long count, Datatype type, Op op) {
-        CollectiveCalls.allReduce(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        CollectiveCalls.allReduce(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Starts {@link #allReduce(Object, int, Datatype, Op)}. */
     public final Request iAllReduce(@Nullable Object buf, long count, Datatype type, Op op) {
-        return CollectiveCalls.allReduce(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        return CollectiveCalls.allReduce(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) {
-        return CollectiveCalls.allReduce(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        return CollectiveCalls.allReduce(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Reduces, and deals the result out: rank i gets {@code recvcounts[i]} items. */
     public final void reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
-        CollectiveCalls.reduceScatter(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
+        CollectiveCalls.reduceScatter(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
     }
 
     /** Starts {@link #reduceScatter(Object, Object, int[], Datatype, Op)}. */
     public final Request iReduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
-        return CollectiveCalls.reduceScatter(this, Style.START, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
+        return CollectiveCalls.reduceScatter(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] recvcounts, Datatype type, Op op) {
-        return CollectiveCalls.reduceScatter(this, Style.START, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
+        return CollectiveCalls.reduceScatter(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
     }
 
     /** Reduces and scatters in place: this rank's share lands at the start of the buffer. */
     public final void reduceScatter(@Nullable Object buf, int[] recvcounts, Datatype type, Op op) {
-        CollectiveCalls.reduceScatter(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
+        CollectiveCalls.reduceScatter(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
     }
 
     /** Starts {@link #reduceScatter(Object, int[], Datatype, Op)}. */
     public final Request iReduceScatter(@Nullable Object buf, int[] recvcounts, Datatype type, Op op) {
-        return CollectiveCalls.reduceScatter(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
+        return CollectiveCalls.reduceScatter(
+                this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iReduceScatter(@Nullable Buffer buf, int[] recvcounts, Datatype type, Op op) {
-        return CollectiveCalls.reduceScatter(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
+        return CollectiveCalls.reduceScatter(
+                this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
     }
 
     /** Reduces, and deals the result out in blocks of {@code recvcount} items. */
     public final void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
-        CollectiveCalls.reduceScatterBlock(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, recvcount, type, op);
+        CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** Does {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long recvcount, Datatype type, Op op) {
-        CollectiveCalls.reduceScatterBlock(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, recvcount, type, op);
+        CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** Starts {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)}. */
     public final Request iReduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long recvcount, Datatype type, Op op) {
-        return CollectiveCalls.reduceScatterBlock(this, Style.START, sendbuf, 0, recvbuf, 0, recvcount, type, op);
+        return CollectiveCalls.reduceScatterBlock(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iReduceScatterBlock(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int recvcount, Datatype type, Op op) {
-        return CollectiveCalls.reduceScatterBlock(this, Style.START, sendbuf, 0, recvbuf, 0, recvcount, type, op);
+        return CollectiveCalls.reduceScatterBlock(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
     /** Reduces and scatters equal blocks in place. */
     public final void reduceScatterBlock(@Nullable Object buf, int recvcount, Datatype type, Op op) {
-        CollectiveCalls.reduceScatterBlock(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
+        CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
     /** Does {@link #reduceScatterBlock(Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void reduceScatterBlock(@Nullable Object buf, long recvcount, Datatype type, Op op) {
-        CollectiveCalls.reduceScatterBlock(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
+        CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
     /** Starts {@link #reduceScatterBlock(Object, int, Datatype, Op)}. */
     public final Request iReduceScatterBlock(@Nullable Object buf, long recvcount, Datatype type, Op op) {
         return CollectiveCalls.reduceScatterBlock(
-                this, Style.START, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
+                this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iReduceScatterBlock(@Nullable Buffer buf, int recvcount, Datatype type, Op op) {
         return CollectiveCalls.reduceScatterBlock(
-                this, Style.START, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
+                this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
     /** Combines two buffers of this process item by item, into the second. */
@@ -1840,12 +1987,12 @@ public class Comm implements Freeable, Cloneable {
                 throw new MPIException(ErrorClass.COMM, "the local communicator must be an intracommunicator");
             }
             return new Intercomm(localComm
-                    .derivation()
-                    .bridge(
-                            Call.CREATE_INTERCOMM,
+                    .factory()
+                    .createIntercomm(
+                            CollectiveKind.CREATE_INTERCOMM,
                             localLeader,
                             ErrorClass.OTHER,
-                            () -> Mail.between(core(), remoteLeader, tag)));
+                            () -> FrameMessenger.between(core(), remoteLeader, tag)));
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
@@ -1858,7 +2005,7 @@ public class Comm implements Freeable, Cloneable {
 
     /** The mpiJava form of {@link #getAttr}. */
     public @Nullable Object Attr_get(int keyval) {
-        Integer predefined = Environment.attribute(core().device().job(), keyval);
+        Integer predefined = ProcessEnvironment.attribute(core().device().job(), keyval);
         return predefined != null ? predefined : core().attributes().get(keyval);
     }
 

@@ -1,7 +1,7 @@
 package mpi;
 
 import org.batonmpi.mpi.comm.Attributes;
-import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Slices;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;
@@ -81,7 +81,7 @@ public final class Datatype implements Freeable, Cloneable {
         return of(this);
     }
 
-    private static int in(Basic unit, long bytes) {
+    private static int in(ElementKind unit, long bytes) {
         long elements = bytes / unit.bytes();
         if (elements != (int) elements) {
             throw new MPIException(ErrorClass.COUNT, elements + " elements are more than an int can tell");
@@ -178,7 +178,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Returns a type of blocks of any types, at displacements counted in bytes. Its base element is the byte. */
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
-        return struct(blockLengths, displacements, types, Basic.BYTE);
+        return struct(blockLengths, displacements, types, ElementKind.BYTE);
     }
 
     /** Returns a type with the same data, and this lower bound and extent in bytes. */
@@ -217,7 +217,7 @@ public final class Datatype implements Freeable, Cloneable {
         return derived(builder.build(old.base()), false);
     }
 
-    private static Datatype struct(int[] blockLengths, int[] displacements, Datatype[] types, Basic unit) {
+    private static Datatype struct(int[] blockLengths, int[] displacements, Datatype[] types, ElementKind unit) {
         checkLengths(blockLengths, displacements.length, "displacements");
         checkLengths(blockLengths, types.length, "datatypes");
         TypeBuilder builder = new TypeBuilder();
@@ -351,7 +351,7 @@ public final class Datatype implements Freeable, Cloneable {
                         ErrorClass.TYPE, "Struct cannot mix " + first + " and " + type + "; createStruct can");
             }
         }
-        return struct(blockLengths, displacements, types, first == null ? Basic.BYTE : first.unit())
+        return struct(blockLengths, displacements, types, first == null ? ElementKind.BYTE : first.unit())
                 .ready();
     }
 

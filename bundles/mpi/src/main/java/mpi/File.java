@@ -4,16 +4,16 @@ import java.nio.Buffer;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.CollectiveKind;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
+import org.batonmpi.mpi.io.AccessKind;
 import org.batonmpi.mpi.io.OpenFile;
 import org.batonmpi.mpi.io.Storage;
 import org.batonmpi.mpi.io.View;
-import org.batonmpi.mpi.io.Way;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ public final class File {
     private volatile Datatypes types = new Datatypes(MPI.BYTE, Type.BYTE, MPI.BYTE, Type.BYTE);
 
     /** The split collective access that has begun. */
-    private record Split(Way way, boolean writes, Request request) {}
+    private record Split(AccessKind kind, boolean writes, Request request) {}
 
     /** The view's types as the program gave them, and what they stood for, since it may free them. */
     private record Datatypes(Datatype etype, Type element, Datatype filetype, Type tile) {}
@@ -56,7 +56,7 @@ public final class File {
             throw new MPIException(ErrorClass.COMM, "a file needs an intracommunicator");
         }
         try {
-            this.comm = comm.duplicate(Call.NEW_FILE);
+            this.comm = comm.duplicate(CollectiveKind.NEW_FILE);
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
@@ -93,31 +93,33 @@ public final class File {
         });
     }
 
-    private Status access(Way way, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
-        return get(open -> Status.ofBytes(open.access(way, writes, offset, buf, count, () -> Datatype.use(type))));
+    private Status access(
+            AccessKind kind, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
+        return get(open -> Status.ofBytes(open.access(kind, writes, offset, buf, count, () -> Datatype.use(type))));
     }
 
-    private Request start(Way way, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
+    private Request start(
+            AccessKind kind, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
         return get(open -> {
             Request request = new Request(core.errors());
-            request.finishWith(open.start(request, way, writes, offset, buf, count, () -> Datatype.use(type)));
+            request.finishWith(open.start(request, kind, writes, offset, buf, count, () -> Datatype.use(type)));
             return request;
         });
     }
 
-    private void begin(Way way, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
+    private void begin(AccessKind kind, boolean writes, long offset, @Nullable Object buf, long count, Datatype type) {
         run(_ -> {
             if (split.get() != null) {
                 throw new MPIException(ErrorClass.REQUEST, "another split access to the file has not been ended");
             }
         });
-        split.set(new Split(way, writes, start(way, writes, offset, buf, count, type)));
+        split.set(new Split(kind, writes, start(kind, writes, offset, buf, count, type)));
     }
 
-    private Status end(Way way, boolean writes) {
+    private Status end(AccessKind kind, boolean writes) {
         Request request = get(_ -> {
             Split begun = split.get();
-            if (begun == null || begun.way != way || begun.writes != writes) {
+            if (begun == null || begun.kind != kind || begun.writes != writes) {
                 throw new MPIException(ErrorClass.REQUEST, "no split access of this kind has begun");
             }
             split.set(null);
@@ -221,312 +223,312 @@ public final class File {
 
     /** Reads at an offset. */
     public Status readAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.AT, false, offset, buf, count, type);
+        return access(AccessKind.AT, false, offset, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status readAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.AT, false, offset, buf, count, type);
+        return access(AccessKind.AT, false, offset, buf, count, type);
     }
 
     /** Starts {@link #readAt(long, Object, int, Datatype)}. */
     public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.AT, false, offset, buf, count, type);
+        return start(AccessKind.AT, false, offset, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iReadAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.AT, false, offset, buf, count, type);
+        return start(AccessKind.AT, false, offset, buf, count, type);
     }
 
     /** Writes at an offset. */
     public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.AT, true, offset, buf, count, type);
+        return access(AccessKind.AT, true, offset, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status writeAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.AT, true, offset, buf, count, type);
+        return access(AccessKind.AT, true, offset, buf, count, type);
     }
 
     /** Starts {@link #writeAt(long, Object, int, Datatype)}. */
     public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.AT, true, offset, buf, count, type);
+        return start(AccessKind.AT, true, offset, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iWriteAt(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.AT, true, offset, buf, count, type);
+        return start(AccessKind.AT, true, offset, buf, count, type);
     }
 
     /** Reads at an offset, together with the other ranks. Collective. */
     public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.AT_ALL, false, offset, buf, count, type);
+        return access(AccessKind.AT_ALL, false, offset, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status readAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.AT_ALL, false, offset, buf, count, type);
+        return access(AccessKind.AT_ALL, false, offset, buf, count, type);
     }
 
     /** Starts {@link #readAtAll(long, Object, int, Datatype)}. */
     public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.AT_ALL, false, offset, buf, count, type);
+        return start(AccessKind.AT_ALL, false, offset, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iReadAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.AT_ALL, false, offset, buf, count, type);
+        return start(AccessKind.AT_ALL, false, offset, buf, count, type);
     }
 
     /** Starts {@link #readAtAll(long, Object, int, Datatype)} as the one split access that a file may have. */
     public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        begin(Way.AT_ALL, false, offset, buf, count, type);
+        begin(AccessKind.AT_ALL, false, offset, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public void readAtAllBegin(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        begin(Way.AT_ALL, false, offset, buf, count, type);
+        begin(AccessKind.AT_ALL, false, offset, buf, count, type);
     }
 
     /** Waits for what {@code readAtAllBegin} started. */
     public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
-        return end(Way.AT_ALL, false);
+        return end(AccessKind.AT_ALL, false);
     }
 
     /** Writes at an offset, together with the other ranks. Collective. */
     public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.AT_ALL, true, offset, buf, count, type);
+        return access(AccessKind.AT_ALL, true, offset, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status writeAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.AT_ALL, true, offset, buf, count, type);
+        return access(AccessKind.AT_ALL, true, offset, buf, count, type);
     }
 
     /** Starts {@link #writeAtAll(long, Object, int, Datatype)}. */
     public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.AT_ALL, true, offset, buf, count, type);
+        return start(AccessKind.AT_ALL, true, offset, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iWriteAtAll(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.AT_ALL, true, offset, buf, count, type);
+        return start(AccessKind.AT_ALL, true, offset, buf, count, type);
     }
 
     /** Starts {@link #writeAtAll(long, Object, int, Datatype)} as the one split access that a file may have. */
     public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type) throws MPIException {
-        begin(Way.AT_ALL, true, offset, buf, count, type);
+        begin(AccessKind.AT_ALL, true, offset, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public void writeAtAllBegin(long offset, @Nullable Object buf, long count, Datatype type) throws MPIException {
-        begin(Way.AT_ALL, true, offset, buf, count, type);
+        begin(AccessKind.AT_ALL, true, offset, buf, count, type);
     }
 
     /** Waits for what {@code writeAtAllBegin} started. */
     public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
-        return end(Way.AT_ALL, true);
+        return end(AccessKind.AT_ALL, true);
     }
 
     /** Reads at this rank's pointer. */
     public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.OWN, false, 0, buf, count, type);
+        return access(AccessKind.OWN, false, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status read(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.OWN, false, 0, buf, count, type);
+        return access(AccessKind.OWN, false, 0, buf, count, type);
     }
 
     /** Starts {@link #read(Object, int, Datatype)}. */
     public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.OWN, false, 0, buf, count, type);
+        return start(AccessKind.OWN, false, 0, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iRead(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.OWN, false, 0, buf, count, type);
+        return start(AccessKind.OWN, false, 0, buf, count, type);
     }
 
     /** Writes at this rank's pointer. */
     public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.OWN, true, 0, buf, count, type);
+        return access(AccessKind.OWN, true, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status write(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.OWN, true, 0, buf, count, type);
+        return access(AccessKind.OWN, true, 0, buf, count, type);
     }
 
     /** Starts {@link #write(Object, int, Datatype)}. */
     public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.OWN, true, 0, buf, count, type);
+        return start(AccessKind.OWN, true, 0, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iWrite(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.OWN, true, 0, buf, count, type);
+        return start(AccessKind.OWN, true, 0, buf, count, type);
     }
 
     /** Reads at this rank's pointer, together with the other ranks. Collective. */
     public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.OWN_ALL, false, 0, buf, count, type);
+        return access(AccessKind.OWN_ALL, false, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status readAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.OWN_ALL, false, 0, buf, count, type);
+        return access(AccessKind.OWN_ALL, false, 0, buf, count, type);
     }
 
     /** Starts {@link #readAll(Object, int, Datatype)}. */
     public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.OWN_ALL, false, 0, buf, count, type);
+        return start(AccessKind.OWN_ALL, false, 0, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iReadAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.OWN_ALL, false, 0, buf, count, type);
+        return start(AccessKind.OWN_ALL, false, 0, buf, count, type);
     }
 
     /** Starts {@link #readAll(Object, int, Datatype)} as the one split access that a file may have. */
     public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        begin(Way.OWN_ALL, false, 0, buf, count, type);
+        begin(AccessKind.OWN_ALL, false, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public void readAllBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        begin(Way.OWN_ALL, false, 0, buf, count, type);
+        begin(AccessKind.OWN_ALL, false, 0, buf, count, type);
     }
 
     /** Waits for what {@code readAllBegin} started. */
     public Status readAllEnd(@Nullable Object buf) throws MPIException {
-        return end(Way.OWN_ALL, false);
+        return end(AccessKind.OWN_ALL, false);
     }
 
     /** Writes at this rank's pointer, together with the other ranks. Collective. */
     public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.OWN_ALL, true, 0, buf, count, type);
+        return access(AccessKind.OWN_ALL, true, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status writeAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.OWN_ALL, true, 0, buf, count, type);
+        return access(AccessKind.OWN_ALL, true, 0, buf, count, type);
     }
 
     /** Starts {@link #writeAll(Object, int, Datatype)}. */
     public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.OWN_ALL, true, 0, buf, count, type);
+        return start(AccessKind.OWN_ALL, true, 0, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iWriteAll(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.OWN_ALL, true, 0, buf, count, type);
+        return start(AccessKind.OWN_ALL, true, 0, buf, count, type);
     }
 
     /** Starts {@link #writeAll(Object, int, Datatype)} as the one split access that a file may have. */
     public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        begin(Way.OWN_ALL, true, 0, buf, count, type);
+        begin(AccessKind.OWN_ALL, true, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public void writeAllBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        begin(Way.OWN_ALL, true, 0, buf, count, type);
+        begin(AccessKind.OWN_ALL, true, 0, buf, count, type);
     }
 
     /** Waits for what {@code writeAllBegin} started. */
     public Status writeAllEnd(@Nullable Object buf) throws MPIException {
-        return end(Way.OWN_ALL, true);
+        return end(AccessKind.OWN_ALL, true);
     }
 
     /** Reads at the shared pointer, in whichever order the ranks come. */
     public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.SHARED, false, 0, buf, count, type);
+        return access(AccessKind.SHARED, false, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status readShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.SHARED, false, 0, buf, count, type);
+        return access(AccessKind.SHARED, false, 0, buf, count, type);
     }
 
     /** Starts {@link #readShared(Object, int, Datatype)}. */
     public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.SHARED, false, 0, buf, count, type);
+        return start(AccessKind.SHARED, false, 0, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iReadShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.SHARED, false, 0, buf, count, type);
+        return start(AccessKind.SHARED, false, 0, buf, count, type);
     }
 
     /** Writes at the shared pointer, in whichever order the ranks come. */
     public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.SHARED, true, 0, buf, count, type);
+        return access(AccessKind.SHARED, true, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status writeShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.SHARED, true, 0, buf, count, type);
+        return access(AccessKind.SHARED, true, 0, buf, count, type);
     }
 
     /** Starts {@link #writeShared(Object, int, Datatype)}. */
     public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
-        return start(Way.SHARED, true, 0, buf, count, type);
+        return start(AccessKind.SHARED, true, 0, buf, count, type);
     }
 
     /** The same, with any kind of buffer and a count that may exceed an int. */
     public Request iWriteShared(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return start(Way.SHARED, true, 0, buf, count, type);
+        return start(AccessKind.SHARED, true, 0, buf, count, type);
     }
 
     /** Reads at the shared pointer, one rank after another. Collective. */
     public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.ORDERED, false, 0, buf, count, type);
+        return access(AccessKind.ORDERED, false, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status readOrdered(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.ORDERED, false, 0, buf, count, type);
+        return access(AccessKind.ORDERED, false, 0, buf, count, type);
     }
 
     /** Starts {@link #readOrdered(Object, int, Datatype)} as the one split access that a file may have. */
     public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        begin(Way.ORDERED, false, 0, buf, count, type);
+        begin(AccessKind.ORDERED, false, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public void readOrderedBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        begin(Way.ORDERED, false, 0, buf, count, type);
+        begin(AccessKind.ORDERED, false, 0, buf, count, type);
     }
 
     /** Waits for what {@code readOrderedBegin} started. */
     public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
-        return end(Way.ORDERED, false);
+        return end(AccessKind.ORDERED, false);
     }
 
     /** Writes at the shared pointer, one rank after another. Collective. */
     public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        return access(Way.ORDERED, true, 0, buf, count, type);
+        return access(AccessKind.ORDERED, true, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public Status writeOrdered(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        return access(Way.ORDERED, true, 0, buf, count, type);
+        return access(AccessKind.ORDERED, true, 0, buf, count, type);
     }
 
     /** Starts {@link #writeOrdered(Object, int, Datatype)} as the one split access that a file may have. */
     public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        begin(Way.ORDERED, true, 0, buf, count, type);
+        begin(AccessKind.ORDERED, true, 0, buf, count, type);
     }
 
     /** The same, with a count that may exceed an int. */
     public void writeOrderedBegin(@Nullable Object buf, long count, Datatype type) throws MPIException {
-        begin(Way.ORDERED, true, 0, buf, count, type);
+        begin(AccessKind.ORDERED, true, 0, buf, count, type);
     }
 
     /** Waits for what {@code writeOrderedBegin} started. */
     public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
-        return end(Way.ORDERED, true);
+        return end(AccessKind.ORDERED, true);
     }
 
     /** Moves this rank's pointer by so many etypes from {@code MPI.SEEK_SET}, {@code SEEK_CUR} or {@code SEEK_END}. */

@@ -6,8 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.batonmpi.mpi.error.ErrorClass;
-import org.batonmpi.mpi.session.Environment;
 import org.batonmpi.mpi.session.Lifecycle;
+import org.batonmpi.mpi.session.ProcessEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys and values that keep the order they were first set in. */
@@ -147,7 +147,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private Map<String, String> readable() {
-        return this == MPI.INFO_ENV ? Environment.describe(Lifecycle.current()) : writable();
+        return this == MPI.INFO_ENV ? ProcessEnvironment.describe(Lifecycle.current()) : writable();
     }
 
     private Map<String, String> writable() {

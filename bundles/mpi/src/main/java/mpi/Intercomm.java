@@ -81,7 +81,7 @@ public final class Intercomm extends Comm {
     /** The mpiJava form of {@link #merge}. */
     public Intracomm Merge(boolean high) {
         try {
-            return new Intracomm(derivation().merge(high));
+            return new Intracomm(factory().merge(high));
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }

@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.CollectiveKind;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.comm.Recovery;
-import org.batonmpi.mpi.dynamic.Meetings;
-import org.batonmpi.mpi.dynamic.Names;
+import org.batonmpi.mpi.dynamic.JobConnector;
+import org.batonmpi.mpi.dynamic.NameService;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.session.Lifecycle;
@@ -56,7 +56,7 @@ public class Intracomm extends Comm {
     /** Returns the communicator of the ranks that gave this colour, ordered by key; a null one for {@code MPI.UNDEFINED}. */
     public final Intracomm split(int colour, int key) {
         try {
-            return new Intracomm(derivation().split(colour, key));
+            return new Intracomm(factory().split(colour, key));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -69,7 +69,7 @@ public class Intracomm extends Comm {
                 throw new MPIException(
                         ErrorClass.ARG, "the split type is " + splitType + ", but must be TYPE_SHARED or UNDEFINED");
             }
-            return new Intracomm(derivation().splitByHost(splitType == TYPE_SHARED, key));
+            return new Intracomm(factory().splitByHost(splitType == TYPE_SHARED, key));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -78,7 +78,7 @@ public class Intracomm extends Comm {
     /** Returns the communicator of a subgroup, or a null one outside it. */
     public final Intracomm create(Group group) {
         try {
-            return new Intracomm(derivation().create(group.members()));
+            return new Intracomm(factory().create(group.members()));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -87,7 +87,7 @@ public class Intracomm extends Comm {
     /** Does {@link #create}, but only the group's members call. The tag tells apart calls made at the same time. */
     public final Intracomm createGroup(Group group, int tag) {
         try {
-            return new Intracomm(derivation().createAmong(group.members(), tag));
+            return new Intracomm(factory().createAmong(group.members(), tag));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -126,11 +126,16 @@ public class Intracomm extends Comm {
             boolean reorder) {
         try {
             return core().within(
-                            Call.CREATE_DIST_GRAPH,
+                            CollectiveKind.CREATE_DIST_GRAPH,
                             () -> new GraphComm(arrange(
                                     Size(),
                                     Neighbourhood.collect(
-                                            core().team(), Size(), sources, degrees, destinations, weights))));
+                                            core().collectiveState(),
+                                            Size(),
+                                            sources,
+                                            degrees,
+                                            destinations,
+                                            weights))));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -196,82 +201,82 @@ public class Intracomm extends Comm {
 
     /** Gives rank i the reduction of ranks 0 to i. */
     public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        CollectiveCalls.scan(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
+        CollectiveCalls.scan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Does {@link #scan(Object, Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
-        CollectiveCalls.scan(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
+        CollectiveCalls.scan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Starts {@link #scan(Object, Object, int, Datatype, Op)}. */
     public final Request iScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
-        return CollectiveCalls.scan(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op);
+        return CollectiveCalls.scan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
-        return CollectiveCalls.scan(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op);
+        return CollectiveCalls.scan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Scans in place. */
     public final void scan(@Nullable Object buf, int count, Datatype type, Op op) {
-        CollectiveCalls.scan(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        CollectiveCalls.scan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Does {@link #scan(Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void scan(@Nullable Object buf, long count, Datatype type, Op op) {
-        CollectiveCalls.scan(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        CollectiveCalls.scan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Starts {@link #scan(Object, int, Datatype, Op)}. */
     public final Request iScan(@Nullable Object buf, long count, Datatype type, Op op) {
-        return CollectiveCalls.scan(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        return CollectiveCalls.scan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) {
-        return CollectiveCalls.scan(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        return CollectiveCalls.scan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Gives rank i the reduction of ranks 0 to i - 1, and rank 0 nothing. */
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        CollectiveCalls.exScan(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
+        CollectiveCalls.exScan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Does {@link #exScan(Object, Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
-        CollectiveCalls.exScan(this, Style.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
+        CollectiveCalls.exScan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Starts {@link #exScan(Object, Object, int, Datatype, Op)}. */
     public final Request iExScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
-        return CollectiveCalls.exScan(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op);
+        return CollectiveCalls.exScan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
-        return CollectiveCalls.exScan(this, Style.START, sendbuf, 0, recvbuf, 0, count, type, op);
+        return CollectiveCalls.exScan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
     /** Scans exclusively in place. */
     public final void exScan(@Nullable Object buf, int count, Datatype type, Op op) {
-        CollectiveCalls.exScan(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        CollectiveCalls.exScan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Does {@link #exScan(Object, int, Datatype, Op)} with a count that may exceed an int. */
     public final void exScan(@Nullable Object buf, long count, Datatype type, Op op) {
-        CollectiveCalls.exScan(this, Style.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        CollectiveCalls.exScan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Starts {@link #exScan(Object, int, Datatype, Op)}. */
     public final Request iExScan(@Nullable Object buf, long count, Datatype type, Op op) {
-        return CollectiveCalls.exScan(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        return CollectiveCalls.exScan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** The same, with Open MPI's exact signature. */
     public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) {
-        return CollectiveCalls.exScan(this, Style.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
+        return CollectiveCalls.exScan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
     /** Opens a port for {@link #accept}. Its name is a secret: whoever has it can join, and then send to, this job. */
@@ -300,7 +305,7 @@ public class Intracomm extends Comm {
     /** Waits for a group to {@link #connect} to a port that the root opened, and returns the communicator to it. */
     public final Intercomm accept(String port, int root) {
         try {
-            return new Intercomm(meetings(root).accept(port));
+            return new Intercomm(connector(root).accept(port));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -314,7 +319,7 @@ public class Intracomm extends Comm {
     /** Waits until the port that the root names accepts this group, and returns the communicator to its group. */
     public final Intercomm connect(String port, int root) {
         try {
-            return new Intercomm(meetings(root).connect(port));
+            return new Intercomm(connector(root).connect(port));
         } catch (RuntimeException e) {
             throw raise(e);
         }
@@ -328,7 +333,7 @@ public class Intracomm extends Comm {
     /** Gives a port a name, which the launcher keeps for {@link #lookupName}. */
     public static void publishName(String service, String port) {
         try {
-            Names.publish(Lifecycle.current().device(), service, port);
+            NameService.publish(Lifecycle.current().device(), service, port);
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -342,7 +347,7 @@ public class Intracomm extends Comm {
     /** Removes a published name. */
     public static void unpublishName(String service, String port) {
         try {
-            Names.unpublish(Lifecycle.current().device(), service);
+            NameService.unpublish(Lifecycle.current().device(), service);
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -356,7 +361,7 @@ public class Intracomm extends Comm {
     /** Returns the port that is published under a name; {@code MPI.ERR_NAME} if there is none. */
     public static String lookupName(String service) {
         try {
-            return Names.lookUp(Lifecycle.current().device(), service);
+            return NameService.lookUp(Lifecycle.current().device(), service);
         } catch (RuntimeException e) {
             throw MPI.raise(e);
         }
@@ -398,7 +403,7 @@ public class Intracomm extends Comm {
             int root,
             int @Nullable [] errcodes) {
         try {
-            Communicator children = meetings(root).spawn(() -> programs(commands, argv, maxprocs, info));
+            Communicator children = connector(root).spawn(() -> programs(commands, argv, maxprocs, info));
             if (errcodes != null) {
                 Arrays.fill(
                         errcodes, 0, Math.min(errcodes.length, children.remote().size()), ErrorClass.SUCCESS);
@@ -412,7 +417,7 @@ public class Intracomm extends Comm {
     /** The mpiJava form of {@link #split}, which returns Java's null for {@code MPI.UNDEFINED}. */
     public @Nullable Intracomm Split(int colour, int key) {
         try {
-            return orNull(new Intracomm(derivation().split(colour, key)));
+            return orNull(new Intracomm(factory().split(colour, key)));
         } catch (RuntimeException e) {
             throw ErrorClass.translate(e);
         }
@@ -421,7 +426,7 @@ public class Intracomm extends Comm {
     /** The mpiJava form of {@link #create}. Outside the group it gives a null communicator whose {@code Rank} is {@code MPI.UNDEFINED}. */
     public Intracomm Create(Group group) {
         try {
-            Communicator made = derivation().create(group.members());
+            Communicator made = factory().create(group.members());
             return made != null
                     ? new Intracomm(made)
                     : new Intracomm(null) {
@@ -460,12 +465,12 @@ public class Intracomm extends Comm {
 
     /** Returns once every rank has called it. */
     public void Barrier() {
-        CollectiveCalls.barrier(this, Style.THROW);
+        CollectiveCalls.barrier(this, CallStyle.THROW);
     }
 
     /** Copies the root's items into everyone else's buffer. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
-        CollectiveCalls.bcast(this, Style.THROW, buf, offset, count, type, root);
+        CollectiveCalls.bcast(this, CallStyle.THROW, buf, offset, count, type, root);
     }
 
     /** Collects one block from each rank at the root. */
@@ -481,7 +486,7 @@ public class Intracomm extends Comm {
             int root) {
         CollectiveCalls.gather(
                 this,
-                Style.THROW,
+                CallStyle.THROW,
                 sendbuf,
                 sendoffset,
                 sendcount,
@@ -507,7 +512,7 @@ public class Intracomm extends Comm {
             int root) {
         CollectiveCalls.gatherv(
                 this,
-                Style.THROW,
+                CallStyle.THROW,
                 sendbuf,
                 sendoffset,
                 sendcount,
@@ -533,7 +538,7 @@ public class Intracomm extends Comm {
             int root) {
         CollectiveCalls.scatter(
                 this,
-                Style.THROW,
+                CallStyle.THROW,
                 sendbuf,
                 sendoffset,
                 sendcount,
@@ -559,7 +564,7 @@ public class Intracomm extends Comm {
             int root) {
         CollectiveCalls.scatterv(
                 this,
-                Style.THROW,
+                CallStyle.THROW,
                 sendbuf,
                 sendoffset,
                 sendcount,
@@ -583,7 +588,16 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype) {
         CollectiveCalls.allGather(
-                this, Style.THROW, sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype);
+                this,
+                CallStyle.THROW,
+                sendbuf,
+                sendoffset,
+                sendcount,
+                sendtype,
+                recvbuf,
+                recvoffset,
+                recvcount,
+                recvtype);
     }
 
     /** Gives every rank blocks of different sizes from all. */
@@ -599,7 +613,7 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         CollectiveCalls.allGatherv(
                 this,
-                Style.THROW,
+                CallStyle.THROW,
                 sendbuf,
                 sendoffset,
                 sendcount,
@@ -622,7 +636,16 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype) {
         CollectiveCalls.allToAll(
-                this, Style.THROW, sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype);
+                this,
+                CallStyle.THROW,
+                sendbuf,
+                sendoffset,
+                sendcount,
+                sendtype,
+                recvbuf,
+                recvoffset,
+                recvcount,
+                recvtype);
     }
 
     /** Exchanges blocks of different sizes between all ranks. */
@@ -639,7 +662,7 @@ public class Intracomm extends Comm {
             Datatype recvtype) {
         CollectiveCalls.allToAllv(
                 this,
-                Style.THROW,
+                CallStyle.THROW,
                 sendbuf,
                 sendoffset,
                 sendcount,
@@ -662,7 +685,7 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op,
             int root) {
-        CollectiveCalls.reduce(this, Style.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op, root);
+        CollectiveCalls.reduce(this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op, root);
     }
 
     /** Combines the ranks' items, and gives all of them the result. */
@@ -674,7 +697,7 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        CollectiveCalls.allReduce(this, Style.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op);
+        CollectiveCalls.allReduce(this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op);
     }
 
     /** Reduces, and gives rank i {@code recvcounts[i]} items of the result. */
@@ -687,7 +710,7 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op) {
         CollectiveCalls.reduceScatter(
-                this, Style.THROW, sendbuf, sendoffset, recvbuf, recvoffset, recvcounts, type, op);
+                this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, recvcounts, type, op);
     }
 
     /** Gives rank i the reduction of ranks 0 to i. */
@@ -699,7 +722,7 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        CollectiveCalls.scan(this, Style.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op);
+        CollectiveCalls.scan(this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op);
     }
 
     private static <C extends Comm> @Nullable C orNull(C comm) {
@@ -717,7 +740,7 @@ public class Intracomm extends Comm {
     }
 
     private @Nullable Communicator arrange(int nodes, Topology topology) {
-        return derivation().arrange(Rank() < nodes ? 0 : Constants.UNDEFINED, topology);
+        return factory().arrange(Rank() < nodes ? 0 : Constants.UNDEFINED, topology);
     }
 
     /** Returns this rank if a topology of so many nodes has a place for it. */
@@ -734,8 +757,8 @@ public class Intracomm extends Comm {
         return Objects.requireNonNull(kind.cast(topology));
     }
 
-    private Meetings meetings(int root) {
-        return new Meetings(registry(), Lifecycle.current().ports(), core(), root);
+    private JobConnector connector(int root) {
+        return new JobConnector(registry(), Lifecycle.current().ports(), core(), root);
     }
 
     private static List<Spawner.Program> programs(

@@ -17,9 +17,9 @@ import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.memory.SharedBuffers;
 import org.batonmpi.mpi.op.Builtin;
-import org.batonmpi.mpi.session.Environment;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.mpi.session.OpenSession;
+import org.batonmpi.mpi.session.ProcessEnvironment;
 import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.device.Device;
@@ -407,12 +407,12 @@ public final class MPI {
 
     /** Returns the library's name and version. */
     public static String getLibVersion() {
-        return Environment.library();
+        return ProcessEnvironment.library();
     }
 
     /** Returns this host's name. */
     public static String getProcessorName() {
-        return Environment.hostName();
+        return ProcessEnvironment.hostName();
     }
 
     /** Allows buffered sends up to the array's size. Each needs its data and {@link #BSEND_OVERHEAD} until it has left. */

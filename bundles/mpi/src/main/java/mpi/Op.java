@@ -3,7 +3,7 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
-import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.op.Builtin;
@@ -69,7 +69,7 @@ public final class Op implements Freeable {
                     type, type.unit(), (in, inOut, at, count) -> older.Call(in, at, inOut, at, count, datatype));
         }
         UserFunction newer = Objects.requireNonNull(function);
-        if (type.isObject() || type.base() == Basic.BOOLEAN) {
+        if (type.isObject() || type.base() == ElementKind.BOOLEAN) {
             return new UserReduction(
                     type, type.base(), (in, inOut, _, count) -> newer.call(in, inOut, count, datatype));
         }

@@ -1,12 +1,12 @@
 package mpi;
 
 import java.util.Objects;
-import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.FreedReceives;
-import org.batonmpi.mpi.message.Receipts;
+import org.batonmpi.mpi.message.ReceiveChecks;
 import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
@@ -40,7 +40,7 @@ public class Request extends Operation implements Freeable {
         epilogue = task;
     }
 
-    final void finishWith(@Nullable Staged staged) {
+    final void finishWith(@Nullable StagedData staged) {
         if (staged != null) {
             epilogue = staged;
         }
@@ -53,7 +53,7 @@ public class Request extends Operation implements Freeable {
 
     /** Tells whether a request that is done has failed. */
     final boolean hasFailed() {
-        return Receipts.hasFailed(this, expected);
+        return ReceiveChecks.hasFailed(this, expected);
     }
 
     final boolean isActive() {
@@ -83,7 +83,7 @@ public class Request extends Operation implements Freeable {
     final void retire(boolean obeys) {
         active = false;
         Operations.reset(this);
-        if (epilogue != null || Receipts.isInDoubt(this, expected)) {
+        if (epilogue != null || ReceiveChecks.isInDoubt(this, expected)) {
             conclude(obeys);
         }
         FreedReceives.deliver();
@@ -111,7 +111,7 @@ public class Request extends Operation implements Freeable {
     private void finish() {
         Object left = epilogue;
         epilogue = null;
-        Receipts.finish(this, left instanceof Staged staged ? staged : null, expected);
+        ReceiveChecks.finish(this, left instanceof StagedData staged ? staged : null, expected);
         if (left instanceof Runnable task) {
             task.run();
         }
@@ -192,7 +192,7 @@ public class Request extends Operation implements Freeable {
     @Override
     public void free() {
         if (active && (epilogue != null || expected != null)) {
-            Thread owner = epilogue instanceof Staged staged
+            Thread owner = epilogue instanceof StagedData staged
                     ? staged.owner()
                     : epilogue == null ? null : Thread.currentThread();
             FreedReceives.Freed freed =

@@ -2,7 +2,7 @@ package mpi;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ public abstract class Struct {
             Datatype type = datatype;
             if (type == null) {
                 type = predefined();
-                type = type != null ? type : Datatype.derived(fields.build(Basic.BYTE), true);
+                type = type != null ? type : Datatype.derived(fields.build(ElementKind.BYTE), true);
                 datatype = type;
             }
             return type;

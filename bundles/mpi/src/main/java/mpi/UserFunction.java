@@ -2,8 +2,8 @@ package mpi;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import org.batonmpi.mpi.data.Basic;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 
@@ -26,19 +26,19 @@ public abstract class UserFunction {
      * the other method. Booleans and objects go straight there.
      */
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
-        Basic base = Datatype.of(datatype).base();
+        ElementKind base = Datatype.of(datatype).base();
         Object inOutVec = toArray(inOut, base);
         call(toArray(in, base), inOutVec, count, datatype);
         Buffers.ofFresh(inOutVec, 0, Type.BYTE).copyTo(0, MemorySegment.ofBuffer(inOut), 0, wholeElements(inOut, base));
     }
 
-    private static Object toArray(ByteBuffer bytes, Basic base) {
+    private static Object toArray(ByteBuffer bytes, ElementKind base) {
         Object array = java.lang.reflect.Array.newInstance(base.javaType(), bytes.remaining() / base.bytes());
         Buffers.ofFresh(array, 0, Type.BYTE).copyFrom(0, MemorySegment.ofBuffer(bytes), 0, wholeElements(bytes, base));
         return array;
     }
 
-    private static int wholeElements(ByteBuffer bytes, Basic base) {
+    private static int wholeElements(ByteBuffer bytes, ElementKind base) {
         return bytes.remaining() - bytes.remaining() % base.bytes();
     }
 }

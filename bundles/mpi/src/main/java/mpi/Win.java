@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.collective.CollectiveKind;
 import org.batonmpi.mpi.comm.Attributes;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Buffers;
@@ -83,7 +83,7 @@ public final class Win implements Freeable {
             Map<String, String> hints = Info.entries(info);
             boolean noLocks =
                     Boolean.parseBoolean(hints.getOrDefault("no_locks", "").strip());
-            this.comm = parent.duplicate(Call.NEW_WIN);
+            this.comm = parent.duplicate(CollectiveKind.NEW_WIN);
             this.core = comm.core();
             this.errors = core.errors();
             this.bytes = part.bytes;

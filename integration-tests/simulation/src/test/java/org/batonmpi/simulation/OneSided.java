@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.batonmpi.mpi.channel.Members;
-import org.batonmpi.mpi.channel.Side;
+import org.batonmpi.mpi.channel.RankTable;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorScope;
@@ -53,7 +53,7 @@ final class OneSided {
     }
 
     private void run(Device device, int rank) {
-        Side side = new Side(Members.world(device), new int[] {CONTEXT});
+        RankTable side = new RankTable(Members.world(device), new int[] {CONTEXT});
         ErrorScope errors = new ErrorScope(device, reason -> {}, ErrorScope.Handler.RETURN);
         Window window = new Window(
                 new Communicator(new Owner(new SendBuffer(device)), errors, side, side, rank),

@@ -21,7 +21,7 @@ public final class Channel {
     private int sequence;
     private volatile @Nullable DeviceException failure;
 
-    public Channel(Device device, Side targets, int rank, int ownContext, int lane) {
+    public Channel(Device device, RankTable targets, int rank, int ownContext, int lane) {
         this.device = device;
         this.members = targets.members();
         this.contexts = targets.contexts();

@@ -89,7 +89,8 @@ final class Board {
     }
 
     /** Does an allreduce, or with no operation a barrier. Returns false, at every rank, if messages have to do it. */
-    boolean tryRound(Blocking steps, @Nullable Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
+    boolean tryRound(
+            BlockingExecutor steps, @Nullable Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
         steps.number();
         round++;
         int entry = post(steps, in, inAt, bytes);
@@ -108,19 +109,19 @@ final class Board {
             claimNextSlot();
         }
         if (op != null && alike && bytes != 0 && !steps.hasFailed()) {
-            Folds.fold(steps, op, steps.operands, scratch, out, outAt, bytes);
+            ReductionAlgorithms.fold(steps, op, steps.operands, scratch, out, outAt, bytes);
         }
         return alike;
     }
 
     /** Judges an entry that differs from this rank's. Returns false if the collective has failed. */
-    private boolean needsMessages(Blocking steps, int entry, int rank, int theirs) {
+    private boolean needsMessages(BlockingExecutor steps, int entry, int rank, int theirs) {
         int signature = theirs >>> LENGTH_BITS & ((1 << Device.SIGNATURE_BITS) - 1);
         if (theirs == MISSING) {
             outOfStep = true;
         } else if (theirs >>> NUMBER_SHIFT != entry >>> NUMBER_SHIFT) {
             steps.failAll(Mismatches.ofOrder(channel.rank(), steps.signature, rank, signature));
-        } else if (!Call.areSame(steps.signature, signature)) {
+        } else if (!CollectiveKind.areSame(steps.signature, signature)) {
             steps.failAll(Mismatches.ofCalls(channel.rank(), steps.signature, rank, signature));
         } else {
             return true;
@@ -129,14 +130,14 @@ final class Board {
     }
 
     /** Lists the round's operands, and returns scratch memory for them. */
-    private Data prepareFold(Blocking steps, Data in, long inAt, long bytes) {
+    private Data prepareFold(BlockingExecutor steps, Data in, long inAt, long bytes) {
         steps.operands.clear();
         for (int rank = 0; rank < size; rank++) {
             steps.operands.add(memory, (long) slotOf(rank) + Long.BYTES, bytes);
         }
         // The posted copy may have moved to another core's cache.
         steps.operands.set(channel.rank(), in, inAt, bytes);
-        return steps.scratch(Steps.Slot.INCOMING, size * bytes);
+        return steps.scratch(StepExecutor.Slot.INCOMING, size * bytes);
     }
 
     /**
@@ -156,7 +157,7 @@ final class Board {
     }
 
     /** Returns the entry that it has posted. */
-    private int post(Blocking steps, Data in, long inAt, long bytes) {
+    private int post(BlockingExecutor steps, Data in, long inAt, long bytes) {
         int slot = slotOf(channel.rank());
         boolean present = bytes <= MAX_OPERAND_BYTES
                 && !outOfStep
@@ -172,7 +173,7 @@ final class Board {
     }
 
     /** Comes after posting, and before this rank sleeps or leaves. Its fence costs nothing by then. */
-    private void tellWaiters(Blocking steps) {
+    private void tellWaiters(BlockingExecutor steps) {
         int at = slotOf(channel.rank()) + WAITERS;
         // With the atomic update in awaitMessage: either this sees the bit, or that sees the round.
         VarHandle.fullFence();
@@ -183,7 +184,7 @@ final class Board {
     }
 
     /** Returns the entry that a rank has posted, or {@link #MISSING} with the collective failed. */
-    private int await(Blocking steps, int rank) {
+    private int await(BlockingExecutor steps, int rank) {
         int slot = slotOf(rank);
         for (int turn = 0; ; turn++) {
             long word = (long) WORD.getAcquire(words, slot);
@@ -196,7 +197,7 @@ final class Board {
         }
     }
 
-    private int awaitMessage(Blocking steps, int rank) {
+    private int awaitMessage(BlockingExecutor steps, int rank) {
         tellWaiters(steps);
         int slot = slotOf(rank);
         long bit = 1L << channel.rank();

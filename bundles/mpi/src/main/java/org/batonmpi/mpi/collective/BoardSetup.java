@@ -18,24 +18,24 @@ final class BoardSetup {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
 
     /** Owner and key. A key of zero says that there is no file. */
-    private static final int CARD_BYTES = 2 * Long.BYTES;
+    private static final int DESCRIPTOR_BYTES = 2 * Long.BYTES;
 
     private BoardSetup() {}
 
     /** Runs within a collective, at every rank. */
-    static @Nullable Board run(Blocking steps, Team team) {
-        Channel channel = team.local;
+    static @Nullable Board run(BlockingExecutor steps, CollectiveState state) {
+        Channel channel = state.local;
         boolean willing = channel.device().sharedMemory().mayBypass();
         Board board = null;
         boolean inUse = false;
         try (SharedFile file = willing && channel.rank() == 0 ? tryCreate(channel) : null) {
-            Data table = steps.scratch(Steps.Slot.PARTIAL, Math.max(CARD_BYTES, channel.size()));
-            MemorySegment card = Objects.requireNonNull(table.segment());
-            card.setAtIndex(WORD, 0, file == null ? 0 : file.region().owner());
-            card.setAtIndex(WORD, 1, file == null ? 0 : file.region().key());
-            Trees.broadcast(steps, team, 0, table, 0, CARD_BYTES);
-            board = willing && !steps.hasFailed() ? tryOpen(channel, card) : null;
-            boolean allHaveIt = Exchanges.agree(steps, team, table, board != null);
+            Data table = steps.scratch(StepExecutor.Slot.PARTIAL, Math.max(DESCRIPTOR_BYTES, channel.size()));
+            MemorySegment descriptor = Objects.requireNonNull(table.segment());
+            descriptor.setAtIndex(WORD, 0, file == null ? 0 : file.region().owner());
+            descriptor.setAtIndex(WORD, 1, file == null ? 0 : file.region().key());
+            TreeAlgorithms.broadcast(steps, state, 0, table, 0, DESCRIPTOR_BYTES);
+            board = willing && !steps.hasFailed() ? tryOpen(channel, descriptor) : null;
+            boolean allHaveIt = ExchangeAlgorithms.agree(steps, state, table, board != null);
             inUse = board != null && board.decide(allHaveIt);
         } catch (IOException e) {
             steps.fail("cannot close a file of shared memory: " + e.getMessage());
@@ -57,8 +57,8 @@ final class BoardSetup {
     }
 
     @SuppressWarnings("MustBeClosedChecker") // The board owns the arena.
-    private static @Nullable Board tryOpen(Channel channel, MemorySegment card) {
-        SharedRegion region = SharedRegion.of(card.getAtIndex(WORD, 0), card.getAtIndex(WORD, 1), 0);
+    private static @Nullable Board tryOpen(Channel channel, MemorySegment descriptor) {
+        SharedRegion region = SharedRegion.of(descriptor.getAtIndex(WORD, 0), descriptor.getAtIndex(WORD, 1), 0);
         if (region.key() == 0) {
             return null;
         }

@@ -19,49 +19,49 @@ public final class Collectives {
 
     private Collectives() {}
 
-    public static @Nullable Runnable barrier(Team team, @Nullable Operation request) {
-        Steps steps = team.begin(request == null ? Call.BARRIER : Call.I_BARRIER, request);
-        Exchanges.barrier(steps, team);
+    public static @Nullable Runnable barrier(CollectiveState state, @Nullable Operation request) {
+        StepExecutor steps = state.begin(request == null ? CollectiveKind.BARRIER : CollectiveKind.I_BARRIER, request);
+        ExchangeAlgorithms.barrier(steps, state);
         return steps.end();
     }
 
     public static @Nullable Runnable bcast(
-            Team team,
+            CollectiveState state,
             @Nullable Object buffer,
             long offset,
             long count,
             @Nullable Type type,
             int root,
             @Nullable Operation request) {
-        boolean isRoot = isRoot(team, root);
-        Steps steps = team.begin(Call.BCAST, request);
+        boolean isRoot = isRoot(state, root);
+        StepExecutor steps = state.begin(CollectiveKind.BCAST, request);
         if (root == Constants.PROC_NULL) {
             return steps.end();
         }
-        Blocks data = isRoot ? steps.sent : steps.received;
+        RankBlocks data = isRoot ? steps.sent : steps.received;
         data.open(steps, buffer, offset, 0, count, type);
         steps.carry(data.code(0));
         // Nobody but the root knows the size of objects, so nobody can pass them on.
         boolean direct = type != null && type.isObject();
-        if (direct || team.isInter()) {
-            for (int rank = 0; isRoot && rank < (direct ? team.channel.size() : 1); rank++) {
+        if (direct || state.isInter()) {
+            for (int rank = 0; isRoot && rank < (direct ? state.channel.size() : 1); rank++) {
                 if (rank != root) {
-                    data.send(steps, team.channel, rank, 0);
+                    data.send(steps, state.channel, rank, 0);
                 }
             }
-            if (!isRoot && (direct || team.local.rank() == 0)) {
-                data.receive(steps, team.channel, root, 0);
+            if (!isRoot && (direct || state.local.rank() == 0)) {
+                data.receive(steps, state.channel, root, 0);
                 steps.await();
             }
         }
         if (!direct && root != Constants.ROOT) {
-            Trees.broadcast(steps, team, team.isInter() ? 0 : root, data.data(0), data.at(0), data.bytes(0));
+            TreeAlgorithms.broadcast(steps, state, state.isInter() ? 0 : root, data.data(0), data.at(0), data.bytes(0));
         }
         return steps.end();
     }
 
     public static @Nullable Runnable gather(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -72,9 +72,9 @@ public final class Collectives {
             @Nullable Type recvType,
             int root,
             @Nullable Operation request) {
-        return Rooted.run(
-                team,
-                Call.GATHER,
+        return GatherScatter.run(
+                state,
+                CollectiveKind.GATHER,
                 send,
                 sendOffset,
                 sendCount,
@@ -90,7 +90,7 @@ public final class Collectives {
     }
 
     public static @Nullable Runnable gatherv(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -102,12 +102,12 @@ public final class Collectives {
             @Nullable Type recvType,
             int root,
             @Nullable Operation request) {
-        if (isRoot(team, root)) {
-            checkArrays(recvCounts, recvDispls, team.channel.size());
+        if (isRoot(state, root)) {
+            checkArrays(recvCounts, recvDispls, state.channel.size());
         }
-        return Rooted.run(
-                team,
-                Call.GATHERV,
+        return GatherScatter.run(
+                state,
+                CollectiveKind.GATHERV,
                 send,
                 sendOffset,
                 sendCount,
@@ -123,7 +123,7 @@ public final class Collectives {
     }
 
     public static @Nullable Runnable scatter(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -134,9 +134,9 @@ public final class Collectives {
             @Nullable Type recvType,
             int root,
             @Nullable Operation request) {
-        return Rooted.run(
-                team,
-                Call.SCATTER,
+        return GatherScatter.run(
+                state,
+                CollectiveKind.SCATTER,
                 recv,
                 recvOffset,
                 recvCount,
@@ -152,7 +152,7 @@ public final class Collectives {
     }
 
     public static @Nullable Runnable scatterv(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             int @Nullable [] sendCounts,
@@ -164,12 +164,12 @@ public final class Collectives {
             @Nullable Type recvType,
             int root,
             @Nullable Operation request) {
-        if (isRoot(team, root)) {
-            checkArrays(sendCounts, sendDispls, team.channel.size());
+        if (isRoot(state, root)) {
+            checkArrays(sendCounts, sendDispls, state.channel.size());
         }
-        return Rooted.run(
-                team,
-                Call.SCATTERV,
+        return GatherScatter.run(
+                state,
+                CollectiveKind.SCATTERV,
                 recv,
                 recvOffset,
                 recvCount,
@@ -185,7 +185,7 @@ public final class Collectives {
     }
 
     public static @Nullable Runnable allGather(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -195,9 +195,9 @@ public final class Collectives {
             long recvCount,
             @Nullable Type recvType,
             @Nullable Operation request) {
-        if (team.isInter() || recvType == null || recvType.isObject()) {
+        if (state.isInter() || recvType == null || recvType.isObject()) {
             return allGather(
-                    team,
+                    state,
                     send,
                     sendOffset,
                     sendCount,
@@ -210,24 +210,24 @@ public final class Collectives {
                     recvType,
                     request);
         }
-        Steps steps = team.begin(Call.ALL_GATHER, request);
-        Blocks whole = steps.received;
-        whole.open(steps, recv, recvOffset, 0, TypeBuilder.scale(recvCount, team.local.size()), recvType);
+        StepExecutor steps = state.begin(CollectiveKind.ALL_GATHER, request);
+        RankBlocks whole = steps.received;
+        whole.open(steps, recv, recvOffset, 0, TypeBuilder.scale(recvCount, state.local.size()), recvType);
         long each = recvCount * recvType.size();
         steps.carry(recvType.code());
         if (send != IN_PLACE) {
-            Blocks own = steps.sent;
+            RankBlocks own = steps.sent;
             own.open(steps, send, sendOffset, 0, sendCount, sendType);
             steps.checkOwn(own.code(0), own.bytes(0), recvType.code());
             steps.copy(
-                    own.data(0), own.at(0), own.bytes(0), whole.data(0), whole.at(0) + team.local.rank() * each, each);
+                    own.data(0), own.at(0), own.bytes(0), whole.data(0), whole.at(0) + state.local.rank() * each, each);
         }
-        Exchanges.allGather(steps, team, whole.data(0), whole.at(0), each);
+        ExchangeAlgorithms.allGather(steps, state, whole.data(0), whole.at(0), each);
         return steps.end();
     }
 
     public static @Nullable Runnable allGatherv(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -238,9 +238,9 @@ public final class Collectives {
             int @Nullable [] recvDispls,
             @Nullable Type recvType,
             @Nullable Operation request) {
-        checkArrays(recvCounts, recvDispls, team.channel.size());
+        checkArrays(recvCounts, recvDispls, state.channel.size());
         return allGather(
-                team,
+                state,
                 send,
                 sendOffset,
                 sendCount,
@@ -255,7 +255,7 @@ public final class Collectives {
     }
 
     private static @Nullable Runnable allGather(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -267,23 +267,24 @@ public final class Collectives {
             int @Nullable [] recvDispls,
             @Nullable Type recvType,
             @Nullable Operation request) {
-        boolean inPlace = isInPlace(team, send, true);
-        Steps steps = team.begin(recvCounts == null ? Call.ALL_GATHER : Call.ALL_GATHERV, request);
+        boolean inPlace = isInPlace(state, send, true);
+        StepExecutor steps =
+                state.begin(recvCounts == null ? CollectiveKind.ALL_GATHER : CollectiveKind.ALL_GATHERV, request);
         steps.received.openAll(
-                steps, recv, recvOffset, recvCount, recvCounts, recvDispls, recvType, team.channel.size());
+                steps, recv, recvOffset, recvCount, recvCounts, recvDispls, recvType, state.channel.size());
         if (inPlace) {
             steps.sent.openBlock(
-                    steps, recv, recvOffset, recvCount, recvCounts, recvDispls, recvType, team.local.rank());
+                    steps, recv, recvOffset, recvCount, recvCounts, recvDispls, recvType, state.local.rank());
         } else {
             steps.sent.open(steps, send, sendOffset, 0, sendCount, sendType);
         }
-        steps.sent.repeatLast(team.channel.size());
-        Exchanges.allToAll(steps, team.channel, team.isInter(), !inPlace && !team.isInter());
+        steps.sent.repeatLast(state.channel.size());
+        ExchangeAlgorithms.allToAll(steps, state.channel, state.isInter(), !inPlace && !state.isInter());
         return steps.end();
     }
 
     public static @Nullable Runnable allToAll(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             long sendCount,
@@ -293,14 +294,14 @@ public final class Collectives {
             long recvCount,
             @Nullable Type recvType,
             @Nullable Operation request) {
-        Steps steps = team.begin(Call.ALL_TO_ALL, request);
-        steps.sent.openAll(steps, send, sendOffset, sendCount, null, null, sendType, team.channel.size());
-        steps.received.openAll(steps, recv, recvOffset, recvCount, null, null, recvType, team.channel.size());
-        return exchange(steps, team);
+        StepExecutor steps = state.begin(CollectiveKind.ALL_TO_ALL, request);
+        steps.sent.openAll(steps, send, sendOffset, sendCount, null, null, sendType, state.channel.size());
+        steps.received.openAll(steps, recv, recvOffset, recvCount, null, null, recvType, state.channel.size());
+        return exchange(steps, state);
     }
 
     public static @Nullable Runnable allToAllv(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             int @Nullable [] sendCounts,
@@ -312,17 +313,17 @@ public final class Collectives {
             int @Nullable [] recvDispls,
             @Nullable Type recvType,
             @Nullable Operation request) {
-        checkArrays(sendCounts, sendDispls, team.channel.size());
-        checkArrays(recvCounts, recvDispls, team.channel.size());
-        Steps steps = team.begin(Call.ALL_TO_ALLV, request);
-        steps.sent.openAll(steps, send, sendOffset, 0, sendCounts, sendDispls, sendType, team.channel.size());
-        steps.received.openAll(steps, recv, recvOffset, 0, recvCounts, recvDispls, recvType, team.channel.size());
-        return exchange(steps, team);
+        checkArrays(sendCounts, sendDispls, state.channel.size());
+        checkArrays(recvCounts, recvDispls, state.channel.size());
+        StepExecutor steps = state.begin(CollectiveKind.ALL_TO_ALLV, request);
+        steps.sent.openAll(steps, send, sendOffset, 0, sendCounts, sendDispls, sendType, state.channel.size());
+        steps.received.openAll(steps, recv, recvOffset, 0, recvCounts, recvDispls, recvType, state.channel.size());
+        return exchange(steps, state);
     }
 
     /** Takes displacements in bytes. */
     public static @Nullable Runnable allToAllw(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             int[] sendCounts,
             int[] sendDispls,
@@ -332,47 +333,47 @@ public final class Collectives {
             int[] recvDispls,
             Type[] recvTypes,
             @Nullable Operation request) {
-        int size = team.channel.size();
+        int size = state.channel.size();
         checkArrays(sendCounts, sendDispls, size);
         checkArrays(recvCounts, recvDispls, size);
         if (sendTypes.length < size || recvTypes.length < size) {
             throw new MPIException(ErrorClass.ARG, "each of the " + size + " ranks needs a datatype");
         }
-        Steps steps = team.begin(Call.ALL_TO_ALLW, request);
+        StepExecutor steps = state.begin(CollectiveKind.ALL_TO_ALLW, request);
         for (int rank = 0; rank < size; rank++) {
             steps.sent.open(steps, send, 0, sendDispls[rank], sendCounts[rank], sendTypes[rank]);
             steps.received.open(steps, recv, 0, recvDispls[rank], recvCounts[rank], recvTypes[rank]);
         }
-        return exchange(steps, team);
+        return exchange(steps, state);
     }
 
-    private static @Nullable Runnable exchange(Steps steps, Team team) {
-        Exchanges.allToAll(steps, team.channel, team.isInter(), !team.isInter());
+    private static @Nullable Runnable exchange(StepExecutor steps, CollectiveState state) {
+        ExchangeAlgorithms.allToAll(steps, state.channel, state.isInter(), !state.isInter());
         return steps.end();
     }
 
     static void checkArrays(int @Nullable [] counts, int @Nullable [] displacements, int blocks) {
-        Blocks.checked(counts, blocks, "counts");
-        Blocks.checked(displacements, blocks, "displacements");
+        RankBlocks.checked(counts, blocks, "counts");
+        RankBlocks.checked(displacements, blocks, "displacements");
     }
 
     /** Checks a root, and tells whether it is this process. */
-    static boolean isRoot(Team team, int root) {
-        if (team.isInter() && (root == Constants.ROOT || root == Constants.PROC_NULL)) {
+    static boolean isRoot(CollectiveState state, int root) {
+        if (state.isInter() && (root == Constants.ROOT || root == Constants.PROC_NULL)) {
             return root == Constants.ROOT;
         }
-        if (root < 0 || root >= team.channel.size()) {
+        if (root < 0 || root >= state.channel.size()) {
             throw new MPIException(
-                    ErrorClass.ROOT, "root " + root + " is not one of the " + team.channel.size() + " ranks");
+                    ErrorClass.ROOT, "root " + root + " is not one of the " + state.channel.size() + " ranks");
         }
-        return !team.isInter() && root == team.local.rank();
+        return !state.isInter() && root == state.local.rank();
     }
 
-    static boolean isInPlace(Team team, @Nullable Object buffer, boolean allowed) {
-        if (buffer == IN_PLACE && (team.isInter() || !allowed)) {
+    static boolean isInPlace(CollectiveState state, @Nullable Object buffer, boolean allowed) {
+        if (buffer == IN_PLACE && (state.isInter() || !allowed)) {
             throw new MPIException(
                     ErrorClass.ARG,
-                    team.isInter() ? "an intercommunicator cannot work in place" : "only the root can work in place");
+                    state.isInter() ? "an intercommunicator cannot work in place" : "only the root can work in place");
         }
         return buffer == IN_PLACE;
     }

@@ -21,23 +21,25 @@ public final class Mismatches {
     static MPIException ofCalls(int rank, int own, int peer, int theirs) {
         return new MPIException(
                 ErrorClass.NOT_SAME,
-                "the ranks are in different collectives: rank " + rank + " called " + Call.nameOf(own) + ", but rank "
-                        + peer + " called " + Call.nameOf(theirs));
+                "the ranks are in different collectives: rank " + rank + " called " + CollectiveKind.nameOf(own)
+                        + ", but rank " + peer + " called " + CollectiveKind.nameOf(theirs));
     }
 
     /** Returns the error for two ranks of which one has made more collective calls than the other. */
     static MPIException ofOrder(int rank, int own, int peer, int theirs) {
         return new MPIException(
                 ErrorClass.NOT_SAME,
-                "the ranks are in different collectives: rank " + rank + " called " + Call.nameOf(own) + " and rank "
-                        + peer + " called " + Call.nameOf(theirs)
+                "the ranks are in different collectives: rank " + rank + " called " + CollectiveKind.nameOf(own)
+                        + " and rank "
+                        + peer + " called " + CollectiveKind.nameOf(theirs)
                         + ", but one of them made a collective call before it that the other did not");
     }
 
     static MPIException ofTypes(int signature, int sender, int sent, int receiver, int expected) {
         return new MPIException(
                 ErrorClass.TYPE,
-                "in " + Call.nameOf(signature) + ", rank " + sender + " sent " + TypeCodes.describe(sent, expected)
-                        + ", but rank " + receiver + " receives " + TypeCodes.describe(expected));
+                "in " + CollectiveKind.nameOf(signature) + ", rank " + sender + " sent "
+                        + TypeCodes.describe(sent, expected) + ", but rank " + receiver + " receives "
+                        + TypeCodes.describe(expected));
     }
 }

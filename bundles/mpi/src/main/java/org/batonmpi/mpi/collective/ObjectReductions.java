@@ -28,11 +28,12 @@ final class ObjectReductions {
      * Gives every rank, or only the root if that is not negative, the items {@code first} to {@code first + taken} of
      * the reduction over the ranks below {@code ranks}.
      */
-    static @Nullable Runnable run(Steps steps, Team team, Operands call, int root, int ranks, long first, long taken) {
-        if (team.isInter()) {
+    static @Nullable Runnable run(
+            StepExecutor steps, CollectiveState state, Operands call, int root, int ranks, long first, long taken) {
+        if (state.isInter()) {
             throw new MPIException(ErrorClass.TYPE, "MPI.OBJECT cannot be reduced on an intercommunicator");
         }
-        Channel channel = team.channel;
+        Channel channel = state.channel;
         Type type = call.op.type();
         boolean receives = root < 0 || root == channel.rank();
         steps.sent.open(steps, call.send, call.sendOffset, 0, call.count, type);

@@ -3,11 +3,11 @@ package org.batonmpi.mpi.collective;
 import mpi.MPIException;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.op.Builtin;
-import org.batonmpi.mpi.op.Lanes;
+import org.batonmpi.mpi.op.OperandArrays;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.mpi.op.UserReduction;
 import org.batonmpi.spi.Data;
@@ -19,7 +19,7 @@ public final class Reductions {
     private Reductions() {}
 
     public static @Nullable Runnable reduce(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -28,45 +28,46 @@ public final class Reductions {
             Reduction op,
             int root,
             @Nullable Operation request) {
-        boolean isRoot = Collectives.isRoot(team, root);
+        boolean isRoot = Collectives.isRoot(state, root);
         Type type = typeOf(op);
-        Steps steps = team.begin(Call.REDUCE, request);
-        if (team.isInter() && root < 0) {
+        StepExecutor steps = state.begin(CollectiveKind.REDUCE, request);
+        if (state.isInter() && root < 0) {
             if (isRoot) {
                 steps.received.open(steps, recv, recvOffset, 0, count, refuseObjects(type));
-                steps.received.receive(steps, team.channel, 0, 0);
+                steps.received.receive(steps, state.channel, 0, 0);
             }
             return steps.end();
         }
-        Object input = Collectives.isInPlace(team, send, isRoot) ? recv : send;
+        Object input = Collectives.isInPlace(state, send, isRoot) ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
         if (type.isObject()) {
             return ObjectReductions.run(
                     steps,
-                    team,
+                    state,
                     call(op, input, inputOffset, recv, recvOffset, count),
                     root,
-                    team.local.size(),
+                    state.local.size(),
                     0,
                     count);
         }
         Data in = open(steps, op, input, inputOffset, count, false);
         long inAt = Buffers.position(in, inputOffset, type);
         long bytes = count * type.size();
-        if (team.isInter()) {
-            Data result = reduceAtLeader(steps, team, op, in, inAt, bytes, bytes);
-            if (team.local.rank() == 0) {
-                steps.send(team.channel, root, result, 0, bytes);
+        if (state.isInter()) {
+            Data result = reduceAtLeader(steps, state, op, in, inAt, bytes, bytes);
+            if (state.local.rank() == 0) {
+                steps.send(state.channel, root, result, 0, bytes);
             }
         } else {
             Data out = isRoot ? open(steps, op, recv, recvOffset, count, true) : Data.EMPTY;
-            Folds.reduce(steps, team, root, op, in, inAt, out, Buffers.position(out, recvOffset, type), bytes);
+            ReductionAlgorithms.reduce(
+                    steps, state, root, op, in, inAt, out, Buffers.position(out, recvOffset, type), bytes);
         }
         return steps.end();
     }
 
     public static @Nullable Runnable allReduce(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -75,16 +76,17 @@ public final class Reductions {
             Reduction op,
             @Nullable Operation request) {
         Type type = typeOf(op);
-        Object input = Collectives.isInPlace(team, send, true) ? recv : send;
+        Object input = Collectives.isInPlace(state, send, true) ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
-        Steps steps = team.begin(request == null ? Call.ALL_REDUCE : Call.I_ALL_REDUCE, request);
+        StepExecutor steps =
+                state.begin(request == null ? CollectiveKind.ALL_REDUCE : CollectiveKind.I_ALL_REDUCE, request);
         if (type.isObject()) {
             return ObjectReductions.run(
                     steps,
-                    team,
+                    state,
                     call(op, input, inputOffset, recv, recvOffset, count),
                     -1,
-                    team.local.size(),
+                    state.local.size(),
                     0,
                     count);
         }
@@ -93,18 +95,18 @@ public final class Reductions {
         long inAt = Buffers.position(in, inputOffset, type);
         long outAt = Buffers.position(out, recvOffset, type);
         long bytes = count * type.size();
-        if (team.isInter()) {
-            Exchanges.swapAtLeaders(
-                    steps, team, reduceAtLeader(steps, team, op, in, inAt, bytes, bytes), 0, out, outAt, bytes);
-            Trees.broadcast(steps, team, 0, out, outAt, bytes);
+        if (state.isInter()) {
+            ExchangeAlgorithms.swapAtLeaders(
+                    steps, state, reduceAtLeader(steps, state, op, in, inAt, bytes, bytes), 0, out, outAt, bytes);
+            TreeAlgorithms.broadcast(steps, state, 0, out, outAt, bytes);
         } else {
-            Folds.allReduce(steps, team, op, in, inAt, out, outAt, bytes);
+            ReductionAlgorithms.allReduce(steps, state, op, in, inAt, out, outAt, bytes);
         }
         return steps.end();
     }
 
     public static @Nullable Runnable scan(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -112,12 +114,12 @@ public final class Reductions {
             long count,
             Reduction op,
             @Nullable Operation request) {
-        return prefix(team, send, sendOffset, recv, recvOffset, count, op, true, request);
+        return prefix(state, send, sendOffset, recv, recvOffset, count, op, true, request);
     }
 
     /** Leaves rank 0's result as it was. */
     public static @Nullable Runnable exScan(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -125,11 +127,11 @@ public final class Reductions {
             long count,
             Reduction op,
             @Nullable Operation request) {
-        return prefix(team, send, sendOffset, recv, recvOffset, count, op, false, request);
+        return prefix(state, send, sendOffset, recv, recvOffset, count, op, false, request);
     }
 
     private static @Nullable Runnable prefix(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -138,20 +140,20 @@ public final class Reductions {
             Reduction op,
             boolean inclusive,
             @Nullable Operation request) {
-        if (team.isInter()) {
+        if (state.isInter()) {
             throw new MPIException(ErrorClass.COMM, "an intercommunicator has no scans");
         }
         Type type = typeOf(op);
-        Channel channel = team.local;
+        Channel channel = state.local;
         int rank = channel.rank();
         Object input = send == Collectives.IN_PLACE ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
         long taken = inclusive || rank > 0 ? count : 0;
-        Steps steps = team.begin(inclusive ? Call.SCAN : Call.EX_SCAN, request);
+        StepExecutor steps = state.begin(inclusive ? CollectiveKind.SCAN : CollectiveKind.EX_SCAN, request);
         if (type.isObject()) {
             return ObjectReductions.run(
                     steps,
-                    team,
+                    state,
                     call(op, input, inputOffset, recv, recvOffset, count),
                     -1,
                     inclusive ? rank + 1 : rank,
@@ -164,12 +166,12 @@ public final class Reductions {
         long outAt = Buffers.position(out, recvOffset, type);
         long bytes = count * type.size();
         if (inclusive) {
-            Folds.scan(steps, channel, channel.size(), op, in, inAt, out, outAt, bytes);
+            ReductionAlgorithms.scan(steps, channel, channel.size(), op, in, inAt, out, outAt, bytes);
             return steps.end();
         }
         if (rank + 1 < channel.size()) {
-            Data partial = steps.scratch(Steps.Slot.PARTIAL, bytes);
-            Folds.scan(steps, channel, channel.size() - 1, op, in, inAt, partial, 0, bytes);
+            Data partial = steps.scratch(StepExecutor.Slot.PARTIAL, bytes);
+            ReductionAlgorithms.scan(steps, channel, channel.size() - 1, op, in, inAt, partial, 0, bytes);
             steps.send(channel, rank + 1, partial, 0, bytes);
         }
         if (rank > 0) {
@@ -179,7 +181,7 @@ public final class Reductions {
     }
 
     public static @Nullable Runnable reduceScatterBlock(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -187,11 +189,11 @@ public final class Reductions {
             long count,
             Reduction op,
             @Nullable Operation request) {
-        return reduceScatter(team, send, sendOffset, recv, recvOffset, count, null, op, request);
+        return reduceScatter(state, send, sendOffset, recv, recvOffset, count, null, op, request);
     }
 
     public static @Nullable Runnable reduceScatter(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -200,19 +202,19 @@ public final class Reductions {
             Reduction op,
             @Nullable Operation request) {
         return reduceScatter(
-                team,
+                state,
                 send,
                 sendOffset,
                 recv,
                 recvOffset,
                 0,
-                Blocks.checked(counts, team.local.size(), "counts"),
+                RankBlocks.checked(counts, state.local.size(), "counts"),
                 op,
                 request);
     }
 
     private static @Nullable Runnable reduceScatter(
-            Team team,
+            CollectiveState state,
             @Nullable Object send,
             long sendOffset,
             @Nullable Object recv,
@@ -222,7 +224,7 @@ public final class Reductions {
             Reduction op,
             @Nullable Operation request) {
         Type type = typeOf(op);
-        Channel local = team.local;
+        Channel local = state.local;
         int rank = local.rank();
         long total = 0;
         long first = 0;
@@ -235,41 +237,48 @@ public final class Reductions {
             }
         }
         long taken = counts == null ? count : counts[rank];
-        Object input = Collectives.isInPlace(team, send, true) ? recv : send;
+        Object input = Collectives.isInPlace(state, send, true) ? recv : send;
         long inputOffset = send == Collectives.IN_PLACE ? recvOffset : sendOffset;
-        Steps steps = team.begin(counts == null ? Call.REDUCE_SCATTER_BLOCK : Call.REDUCE_SCATTER, request);
+        StepExecutor steps = state.begin(
+                counts == null ? CollectiveKind.REDUCE_SCATTER_BLOCK : CollectiveKind.REDUCE_SCATTER, request);
         if (type.isObject()) {
             return ObjectReductions.run(
-                    steps, team, call(op, input, inputOffset, recv, recvOffset, total), -1, local.size(), first, taken);
+                    steps,
+                    state,
+                    call(op, input, inputOffset, recv, recvOffset, total),
+                    -1,
+                    local.size(),
+                    first,
+                    taken);
         }
         Data in = open(steps, op, input, inputOffset, total, false);
         Data out = open(steps, op, recv, recvOffset, taken, true);
         long at = Buffers.position(in, inputOffset, type);
         long outAt = Buffers.position(out, recvOffset, type);
         long bytes = taken * type.size();
-        if (team.isInter()) {
+        if (state.isInter()) {
             long whole = total * type.size();
-            in = reduceAtLeader(steps, team, op, in, at, whole, 2 * whole);
-            Exchanges.swapAtLeaders(steps, team, in, 0, in, whole, whole);
+            in = reduceAtLeader(steps, state, op, in, at, whole, 2 * whole);
+            ExchangeAlgorithms.swapAtLeaders(steps, state, in, 0, in, whole, whole);
             at = whole;
         }
-        Blocks blocks = steps.sent;
+        RankBlocks blocks = steps.sent;
         blocks.clear();
         for (int i = 0; i < local.size(); i++) {
             blocks.add(in, at, (counts == null ? count : counts[i]) * type.size());
             at += blocks.bytes(i);
         }
-        if (team.isInter()) {
+        if (state.isInter()) {
             for (int i = 0; rank == 0 && i < local.size(); i++) {
                 blocks.send(steps, local, i, i);
             }
             steps.receive(local, 0, out, outAt, bytes);
         } else if (input == recv) {
-            Data result = steps.scratch(Steps.Slot.PARTIAL, bytes);
-            Folds.scatter(steps, local, op, blocks, result, 0);
+            Data result = steps.scratch(StepExecutor.Slot.PARTIAL, bytes);
+            ReductionAlgorithms.scatter(steps, local, op, blocks, result, 0);
             steps.copy(result, 0, out, outAt, bytes);
         } else {
-            Folds.scatter(steps, local, op, blocks, out, outAt);
+            ReductionAlgorithms.scatter(steps, local, op, blocks, out, outAt);
         }
         return steps.end();
     }
@@ -280,23 +289,25 @@ public final class Reductions {
         Data left = Buffers.source(in, 0, count, type, op.builtin() != null);
         Data right = Buffers.sink(inOut, 0, count, type, op.builtin() != null);
         long at = Buffers.position(right, 0, type);
-        op.combine(left, Buffers.position(left, 0, type), right, at, right, at, count * type.size(), new Lanes());
-        if (right instanceof Staged staged) {
+        op.combine(
+                left, Buffers.position(left, 0, type), right, at, right, at, count * type.size(), new OperandArrays());
+        if (right instanceof StagedData staged) {
             staged.finish(Long.MAX_VALUE);
         }
     }
 
     /** Reduces within the local group. Returns, at its first rank, the result at the start of so much memory. */
-    private static Data reduceAtLeader(Steps steps, Team team, Reduction op, Data in, long at, long bytes, long room) {
-        Data result = team.local.rank() == 0 ? steps.scratch(Steps.Slot.WHOLE, room) : Data.EMPTY;
-        Folds.reduce(steps, team, 0, op, in, at, result, 0, bytes);
+    private static Data reduceAtLeader(
+            StepExecutor steps, CollectiveState state, Reduction op, Data in, long at, long bytes, long room) {
+        Data result = state.local.rank() == 0 ? steps.scratch(StepExecutor.Slot.WHOLE, room) : Data.EMPTY;
+        ReductionAlgorithms.reduce(steps, state, 0, op, in, at, result, 0, bytes);
         return result;
     }
 
     private static Data open(
-            Steps steps, Reduction op, @Nullable Object buffer, long offset, long count, boolean writes) {
+            StepExecutor steps, Reduction op, @Nullable Object buffer, long offset, long count, boolean writes) {
         // The program's function could close a confined arena in the middle of the call.
-        boolean blocking = steps instanceof Blocking && op.grain() > 0;
+        boolean blocking = steps instanceof BlockingExecutor && op.grain() > 0;
         Data data = Buffers.open(buffer, offset, 0, count, op.type(), writes, blocking);
         steps.carry(op.type().code());
         return writes ? steps.result(data) : data;

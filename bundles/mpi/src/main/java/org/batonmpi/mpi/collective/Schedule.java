@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.op.Lanes;
+import org.batonmpi.mpi.op.OperandArrays;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
@@ -16,12 +16,12 @@ import org.batonmpi.spi.device.Operations;
 import org.jspecify.annotations.Nullable;
 
 /** Records the steps of a nonblocking collective, and does each round when the one before has ended. */
-final class Schedule extends Steps {
-    private final Team team;
-    private final Lanes lanes;
+final class Schedule extends StepExecutor {
+    private final CollectiveState state;
+    private final OperandArrays arrays;
     private final Device device;
     private final Operation request;
-    private final Rounds rounds;
+    private final RoundRunner rounds;
 
     /** A null ends a round. */
     private final List<@Nullable Runnable> steps = new ArrayList<>();
@@ -33,13 +33,13 @@ final class Schedule extends Steps {
 
     private int next;
 
-    Schedule(Team team, Operation request) {
-        Lanes spare = team.spareLanes.getAndSet(null);
-        this.team = team;
-        this.device = team.channel.device();
+    Schedule(CollectiveState state, Operation request) {
+        OperandArrays spare = state.spareArrays.getAndSet(null);
+        this.state = state;
+        this.device = state.channel.device();
         this.request = request;
-        this.lanes = spare != null ? spare : new Lanes();
-        this.rounds = new Rounds(team, lanes, this);
+        this.arrays = spare != null ? spare : new OperandArrays();
+        this.rounds = new RoundRunner(state, arrays, this);
     }
 
     @Override
@@ -97,7 +97,7 @@ final class Schedule extends Steps {
     @Override
     @Nullable
     Runnable end() {
-        rounds.number(team.channel.nextSequence());
+        rounds.number(state.channel.nextSequence());
         Runnable work = release();
         Operations.begin(request);
         Operations.setResult(request, Device.ANY, Device.ANY, 0);
@@ -131,7 +131,7 @@ final class Schedule extends Steps {
             if (next == steps.size()) {
                 steps.clear();
                 Arrays.fill(scratch, null);
-                team.spareLanes.set(lanes);
+                state.spareArrays.set(arrays);
                 device.complete(request, rounds.failure());
                 return;
             }

@@ -1,4 +1,4 @@
-/** Collective operations. Each algorithm is written once, against Steps, and serves the blocking and the nonblocking call. */
+/** Collective operations. Each algorithm is written once, against StepExecutor, and serves the blocking and the nonblocking call. */
 @NullMarked
 package org.batonmpi.mpi.collective;
 

@@ -22,10 +22,10 @@ public final class Attributes {
 
     private static final Set<Integer> KEYS = ConcurrentHashMap.newKeySet();
 
-    private final Map<Integer, Frozen> values = new ConcurrentHashMap<>();
+    private final Map<Integer, SerializedValue> values = new ConcurrentHashMap<>();
 
     /** The stream never leaves the process, so its classes are simply the ones that were written. */
-    private record Frozen(byte[] bytes, Map<String, Class<?>> classes) {}
+    private record SerializedValue(byte[] bytes, Map<String, Class<?>> classes) {}
 
     public static int createKey() {
         int key = NEXT_KEY.getAndIncrement();
@@ -50,19 +50,19 @@ public final class Attributes {
         } catch (IOException e) {
             throw new MPIException(ErrorClass.ARG, "an attribute's value must be serialisable: " + e, e);
         }
-        values.put(checked(key), new Frozen(bytes.toByteArray(), classes));
+        values.put(checked(key), new SerializedValue(bytes.toByteArray(), classes));
     }
 
     public @Nullable Object get(int key) {
-        Frozen frozen = values.get(key);
-        if (frozen == null) {
+        SerializedValue serialized = values.get(key);
+        if (serialized == null) {
             checked(key);
             return null;
         }
-        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(frozen.bytes())) {
+        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(serialized.bytes())) {
             @Override
             protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
-                Class<?> type = frozen.classes().get(description.getName());
+                Class<?> type = serialized.classes().get(description.getName());
                 return type != null ? type : super.resolveClass(description);
             }
         }) {

@@ -3,10 +3,10 @@ package org.batonmpi.mpi.comm;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.batonmpi.mpi.channel.Channel;
-import org.batonmpi.mpi.channel.Side;
-import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.channel.RankTable;
+import org.batonmpi.mpi.collective.CollectiveKind;
+import org.batonmpi.mpi.collective.CollectiveState;
 import org.batonmpi.mpi.collective.MismatchHandler;
-import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.Messenger;
 import org.batonmpi.mpi.message.SendBuffer;
@@ -28,8 +28,8 @@ public final class Communicator implements MismatchHandler {
     }
 
     private final Owner owner;
-    private final Side local;
-    private final Side remote;
+    private final RankTable local;
+    private final RankTable remote;
     private final ErrorScope errors;
     private final Channel pointToPoint;
     private final Channel collective;
@@ -39,7 +39,7 @@ public final class Communicator implements MismatchHandler {
     private final Messenger messenger;
     private final Communicator localView;
     private final Attributes attributes = new Attributes();
-    private final Team team;
+    private final CollectiveState collectiveState;
     private volatile @Nullable Topology topology;
     private volatile String name = "";
     private volatile Map<String, String> hints = Map.of();
@@ -48,26 +48,28 @@ public final class Communicator implements MismatchHandler {
     private boolean ended;
 
     /** Makes an intracommunicator if both sides are one object, and otherwise an intercommunicator. */
-    public Communicator(Owner owner, ErrorScope errors, Side local, Side remote, int rank) {
+    public Communicator(Owner owner, ErrorScope errors, RankTable local, RankTable remote, int rank) {
         this(owner, errors, local, remote, rank, 0);
     }
 
-    private Communicator(Owner owner, ErrorScope errors, Side local, Side remote, int rank, int firstLane) {
+    private Communicator(Owner owner, ErrorScope errors, RankTable local, RankTable remote, int rank, int firstLane) {
         Device device = errors.device();
         int own = local.context(rank);
         this.owner = owner;
         this.errors = errors;
         this.local = local;
         this.remote = remote;
-        pointToPoint = new Channel(device, remote, rank, own, firstLane + Contexts.POINT_TO_POINT);
-        collective = new Channel(device, remote, rank, own, firstLane + Contexts.COLLECTIVE);
-        recovery = new Channel(device, local, rank, own, firstLane + Contexts.RECOVERY);
-        subgroups = new Channel(device, remote, rank, own, Contexts.SUBGROUPS);
+        pointToPoint = new Channel(device, remote, rank, own, firstLane + ContextAllocator.POINT_TO_POINT);
+        collective = new Channel(device, remote, rank, own, firstLane + ContextAllocator.COLLECTIVE);
+        recovery = new Channel(device, local, rank, own, firstLane + ContextAllocator.RECOVERY);
+        subgroups = new Channel(device, remote, rank, own, ContextAllocator.SUBGROUPS);
         messenger = new Messenger(pointToPoint, owner.sendBuffer());
         localCollective =
-                local == remote ? collective : new Channel(device, local, rank, own, Contexts.LOCAL_COLLECTIVE);
-        team = new Team(collective, localCollective, this);
-        localView = local == remote ? this : new Communicator(owner, errors, local, local, rank, Contexts.LOCAL_VIEW);
+                local == remote ? collective : new Channel(device, local, rank, own, ContextAllocator.LOCAL_COLLECTIVE);
+        collectiveState = new CollectiveState(collective, localCollective, this);
+        localView = local == remote
+                ? this
+                : new Communicator(owner, errors, local, local, rank, ContextAllocator.LOCAL_VIEW);
     }
 
     public Device device() {
@@ -91,12 +93,12 @@ public final class Communicator implements MismatchHandler {
         return local != remote;
     }
 
-    public Side local() {
+    public RankTable local() {
         return local;
     }
 
     /** Returns the group that ranks in calls refer to: the local one, unless this is an intercommunicator. */
-    public Side remote() {
+    public RankTable remote() {
         return remote;
     }
 
@@ -142,28 +144,28 @@ public final class Communicator implements MismatchHandler {
         return messenger;
     }
 
-    public Team team() {
-        return team;
+    public CollectiveState collectiveState() {
+        return collectiveState;
     }
 
     /**
      * Runs a call that is made of collectives, whose messages then bear its name. The outermost such call counts. An
      * {@link Error} may strike while other ranks wait for the next step, so it fails this rank.
      */
-    public <T extends @Nullable Object> T within(Call call, Supplier<T> steps) {
-        if (team.enclosingCall() != null) {
+    public <T extends @Nullable Object> T within(CollectiveKind call, Supplier<T> steps) {
+        if (collectiveState.enclosingCall() != null) {
             return steps.get();
         }
-        team.setEnclosingCall(call);
-        localView.team.setEnclosingCall(call);
+        collectiveState.setEnclosingCall(call);
+        localView.collectiveState.setEnclosingCall(call);
         try {
             return steps.get();
         } catch (Error e) {
             device().fail(e);
             throw e;
         } finally {
-            team.setEnclosingCall(null);
-            localView.team.setEnclosingCall(null);
+            collectiveState.setEnclosingCall(null);
+            localView.collectiveState.setEnclosingCall(null);
         }
     }
 
@@ -178,7 +180,8 @@ public final class Communicator implements MismatchHandler {
 
     public void setTopology(Topology topology) {
         this.topology = topology;
-        team.setNeighbours(topology.sources(rank()), topology.destinations(rank()), topology instanceof Grid);
+        collectiveState.setNeighbours(
+                topology.sources(rank()), topology.destinations(rank()), topology instanceof Grid);
     }
 
     public Attributes attributes() {
@@ -220,7 +223,7 @@ public final class Communicator implements MismatchHandler {
 
     void end() {
         ended = true;
-        team.close();
+        collectiveState.close();
 
         if (localView != this) {
             localView.end();

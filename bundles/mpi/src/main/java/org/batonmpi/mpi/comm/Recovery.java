@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.channel.Members;
-import org.batonmpi.mpi.channel.Side;
-import org.batonmpi.mpi.collective.Call;
+import org.batonmpi.mpi.channel.RankTable;
+import org.batonmpi.mpi.collective.CollectiveKind;
 import org.batonmpi.mpi.collective.Mismatches;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.DeviceException;
@@ -30,22 +30,22 @@ public final class Recovery {
     /** Returns the bitwise AND of the survivors' flags, the same at all of them. */
     public static int agree(Communicator communicator, int flag) {
         int result = -1;
-        for (long value : decide(communicator.recovery(), Call.AGREE.signature(), flag)) {
+        for (long value : decide(communicator.recovery(), CollectiveKind.AGREE.signature(), flag)) {
             result &= value == ABSENT ? -1 : (int) value;
         }
         return result;
     }
 
     /** Returns a new communicator of the survivors, in their old order. */
-    public static Communicator shrink(Registry registry, Communicator communicator) {
-        long[] contexts = decide(communicator.recovery(), Call.SHRINK.signature(), registry.reserve());
+    public static Communicator shrink(CommunicatorRegistry registry, Communicator communicator) {
+        long[] contexts = decide(communicator.recovery(), CollectiveKind.SHRINK.signature(), registry.reserve());
         int[] ranks = IntStream.range(0, contexts.length)
                 .filter(rank -> contexts[rank] != ABSENT)
                 .toArray();
-        Side side = Side.of(
+        RankTable table = RankTable.of(
                 communicator.local().members().select(ranks),
                 Arrays.stream(ranks).map(rank -> (int) contexts[rank]).toArray());
-        return registry.add(communicator, side, side, Arrays.binarySearch(ranks, communicator.rank()));
+        return registry.add(communicator, table, table, Arrays.binarySearch(ranks, communicator.rank()));
     }
 
     /** Returns the members that this process knows to be dead. */
@@ -93,7 +93,7 @@ public final class Recovery {
                                     8L * values.length);
                 }
             } catch (DeviceException e) {
-                tolerateDeath(e);
+                ignorePeerFailure(e);
             }
         }
     }
@@ -114,14 +114,14 @@ public final class Recovery {
                         8L * values.length);
         DeviceException failure = Operations.failure(operation);
         if (failure != null) {
-            tolerateDeath(failure);
+            ignorePeerFailure(failure);
         } else {
             Mismatches.checkCall(channel.rank(), signature, operation);
         }
         return failure == null;
     }
 
-    private static void tolerateDeath(DeviceException failure) {
+    private static void ignorePeerFailure(DeviceException failure) {
         if (failure.kind() != DeviceException.Kind.PROCESS_FAILED) {
             throw failure;
         }

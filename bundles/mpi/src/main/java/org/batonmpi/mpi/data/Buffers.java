@@ -18,12 +18,12 @@ public final class Buffers {
 
     private Buffers() {}
 
-    /** Returns the data to send. A {@link Staged} one is a snapshot. */
+    /** Returns the data to send. A {@link StagedData} one is a snapshot. */
     public static Data source(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
         return open(asCharsIfMeant(buffer, offset, type), offset, 0, count, type, false, blocking);
     }
 
-    /** Returns the data to receive into. A {@link Staged} one must be finished. */
+    /** Returns the data to receive into. A {@link StagedData} one must be finished. */
     public static Data sink(@Nullable Object buffer, long offset, long count, Type type, boolean blocking) {
         return open(asCharsIfMeant(buffer, offset, type), offset, 0, count, type, true, blocking);
     }
@@ -42,11 +42,11 @@ public final class Buffers {
      */
     public static Data open(
             @Nullable Object buffer, long offset, long shift, long count, Type type, boolean writes, boolean blocking) {
-        Memory memory = buffer == null ? null : MemoryCache.of(buffer);
+        ProgramBuffer memory = buffer == null ? null : ProgramBufferCache.of(buffer);
         if (memory == null || count <= 0 || type.isObject()) {
             return openUnusual(buffer, offset + shift, count, type, writes);
         }
-        Basic kind = memory.kind;
+        ElementKind kind = memory.kind;
         if (kind != null && kind != type.base() && kind != type.unit() && !isSeenAsBytes(kind, type)) {
             throw mismatch(memory.buffer, type);
         }
@@ -67,8 +67,8 @@ public final class Buffers {
     }
 
     /** Numbers and characters may travel as their bytes. A boolean has none that Java shows. */
-    private static boolean isSeenAsBytes(Basic kind, Type type) {
-        return type.signature.kind == Basic.BYTE && kind != Basic.BOOLEAN;
+    private static boolean isSeenAsBytes(ElementKind kind, Type type) {
+        return type.signature.kind == ElementKind.BYTE && kind != ElementKind.BOOLEAN;
     }
 
     private static Data openUnusual(@Nullable Object buffer, long origin, long count, Type type, boolean writes) {
@@ -87,7 +87,7 @@ public final class Buffers {
         throw mismatch(buffer, type);
     }
 
-    private static Data openCloseable(Memory memory, long origin, long count, Type type, boolean blocking) {
+    private static Data openCloseable(ProgramBuffer memory, long origin, long count, Type type, boolean blocking) {
         MemorySegment segment = Objects.requireNonNull(memory.segment());
         if (!segment.scope().isAlive()) {
             throw new MPIException(ErrorClass.BUFFER, "the buffer's arena has been closed");
@@ -95,8 +95,8 @@ public final class Buffers {
         if (!segment.isAccessibleBy(Thread.currentThread())) {
             throw new MPIException(ErrorClass.BUFFER, "the buffer is confined to another thread");
         }
-        Memory alias = memory.confined && blocking ? memory.unconfined() : null;
-        Memory usable = alias != null ? alias : memory;
+        ProgramBuffer alias = memory.confined && blocking ? memory.unconfined() : null;
+        ProgramBuffer usable = alias != null ? alias : memory;
         Data data = type.isContiguous() ? usable : usable.view(type, origin);
         return usable.confined ? ConfinedCopy.of(data, position(data, 0, origin, type), count * type.size()) : data;
     }
@@ -108,26 +108,28 @@ public final class Buffers {
 
     /** Returns where the first item lies in data that was opened with this offset and shift. */
     public static long position(Data data, long offset, long shift, Type type) {
-        if (data instanceof Memory memory) {
+        if (data instanceof ProgramBuffer memory) {
             return type.size() == 0 ? 0 : origin(memory, offset, shift, type) + type.trueLb();
         }
-        return data instanceof Typed typed ? typed.positionOf(origin(typed.memory, offset, shift, type)) : 0;
+        return data instanceof NoncontiguousData typed
+                ? typed.positionOf(origin(typed.memory, offset, shift, type))
+                : 0;
     }
 
     /** Returns how many bytes data that was opened with this count has to send, or can receive. */
     public static long length(Data data, long count, Type type) {
-        return type.isObject() && data instanceof Staged staged ? staged.length() : count * type.size();
+        return type.isObject() && data instanceof StagedData staged ? staged.length() : count * type.size();
     }
 
     /** Returns the size of one element of a buffer; for a segment, 1. */
     public static int elementBytes(Object buffer) {
-        Basic kind = buffer instanceof Buffer nio ? Memory.kindOf(nio) : whole(buffer).kind;
+        ElementKind kind = buffer instanceof Buffer nio ? ProgramBuffer.kindOf(nio) : whole(buffer).kind;
         return kind == null ? 1 : kind.bytes();
     }
 
     /** Returns all of a primitive buffer, as bytes, for any thread to use at any time. */
     public static Data memory(Object buffer) {
-        Memory memory = whole(buffer);
+        ProgramBuffer memory = whole(buffer);
         if (memory.confined || memory.readOnly) {
             throw new MPIException(ErrorClass.BUFFER, "the buffer must be neither read-only nor confined to a thread");
         }
@@ -136,13 +138,13 @@ public final class Buffers {
 
     /** Returns a buffer that Baton made for one use, and large enough, as items that start at {@code shift}. */
     public static Data ofFresh(Object array, long shift, Type type) {
-        Memory memory = Objects.requireNonNull(Memory.wrap(array));
-        return type.isContiguous() ? memory : new Typed(memory, type, shift);
+        ProgramBuffer memory = Objects.requireNonNull(ProgramBuffer.wrap(array));
+        return type.isContiguous() ? memory : new NoncontiguousData(memory, type, shift);
     }
 
     /** Returns what {@link #memory} gave as items of a noncontiguous type, the first of which lies at {@code shift}. */
     public static Data view(Data memory, long shift, Type type) {
-        return ((Memory) memory).view(type, shift);
+        return ((ProgramBuffer) memory).view(type, shift);
     }
 
     /** Returns the size of a primitive buffer in bytes. */
@@ -150,8 +152,8 @@ public final class Buffers {
         return whole(buffer).bytes;
     }
 
-    private static Memory whole(Object buffer) {
-        Memory memory = MemoryCache.of(buffer);
+    private static ProgramBuffer whole(Object buffer) {
+        ProgramBuffer memory = ProgramBufferCache.of(buffer);
         if (memory == null) {
             throw mismatch(buffer, Type.BYTE);
         }
@@ -183,9 +185,9 @@ public final class Buffers {
     /** Copies as a message would. */
     public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
         if (!(bytes > 0
-                && bytes <= Words.FEW_BYTES
-                && from instanceof Memory source
-                && to instanceof Memory target
+                && bytes <= WordData.FEW_BYTES
+                && from instanceof ProgramBuffer source
+                && to instanceof ProgramBuffer target
                 && source.tryCopy(position, target, toPosition, (int) bytes))) {
             copyInBulk(from, position, to, toPosition, bytes);
         }
@@ -211,7 +213,7 @@ public final class Buffers {
         }
     }
 
-    private static long origin(Memory memory, long offset, long shift, Type type) {
+    private static long origin(ProgramBuffer memory, long offset, long shift, Type type) {
         if (offset == 0) {
             return shift;
         }
@@ -259,8 +261,8 @@ public final class Buffers {
 
     private static String describe(Object buffer) {
         if (buffer instanceof Buffer nio) {
-            Basic kind = Memory.kindOf(nio);
-            return "the buffer of " + nio.capacity() + " " + (kind == null ? Basic.BYTE : kind).javaType() + "s";
+            ElementKind kind = ProgramBuffer.kindOf(nio);
+            return "the buffer of " + nio.capacity() + " " + (kind == null ? ElementKind.BYTE : kind).javaType() + "s";
         }
         if (buffer.getClass().isArray()) {
             return "the " + buffer.getClass().getSimpleName() + " of length "

@@ -6,7 +6,7 @@ import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 
 /** Stands in for a segment that is confined to its owner's thread. */
-final class ConfinedCopy extends Staged {
+final class ConfinedCopy extends StagedData {
     private final Data original;
     private final long position;
     private final long bytes;

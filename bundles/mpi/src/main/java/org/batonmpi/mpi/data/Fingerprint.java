@@ -13,7 +13,7 @@ record Fingerprint(long sum, long shift) {
     private static final long PRIME = (1L << BITS) - 1;
     private static final long BASE = 0x1E3779B97F4A7C15L;
 
-    static Fingerprint of(Basic kind) {
+    static Fingerprint of(ElementKind kind) {
         return new Fingerprint(kind.ordinal() + 1L, BASE);
     }
 

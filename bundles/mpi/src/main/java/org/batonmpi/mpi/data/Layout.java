@@ -84,7 +84,8 @@ abstract sealed class Layout {
     abstract Layout shift(long by);
 
     /** Visits {@code length} packed bytes, from {@code skip} on. */
-    abstract void walk(Mover mover, Data memory, long origin, long skip, long length, MemorySegment packed, long at);
+    abstract void walk(
+            LayoutVisitor visitor, Data memory, long origin, long skip, long length, MemorySegment packed, long at);
 
     private static final class Run extends Layout {
         Run(long offset, long bytes) {
@@ -97,8 +98,15 @@ abstract sealed class Layout {
         }
 
         @Override
-        void walk(Mover mover, Data memory, long origin, long skip, long length, MemorySegment packed, long at) {
-            mover.move(memory, origin + offset + skip, 0, packed, at, 0, length, 1);
+        void walk(
+                LayoutVisitor visitor,
+                Data memory,
+                long origin,
+                long skip,
+                long length,
+                MemorySegment packed,
+                long at) {
+            visitor.move(memory, origin + offset + skip, 0, packed, at, 0, length, 1);
         }
     }
 
@@ -121,7 +129,14 @@ abstract sealed class Layout {
         }
 
         @Override
-        void walk(Mover mover, Data memory, long origin, long skip, long length, MemorySegment packed, long at) {
+        void walk(
+                LayoutVisitor visitor,
+                Data memory,
+                long origin,
+                long skip,
+                long length,
+                MemorySegment packed,
+                long at) {
             long each = body.bytes;
             long index = skip / each;
             long within = skip - index * each;
@@ -132,17 +147,17 @@ abstract sealed class Layout {
                 if (moved == each && body instanceof Run) {
                     turns = left / each;
                     moved = turns * each;
-                    mover.move(memory, start + body.offset, stride, packed, at, each, each, turns);
-                } else if (moved == each && body instanceof Sequence fields && fields.flat && !mover.isOrdered()) {
+                    visitor.move(memory, start + body.offset, stride, packed, at, each, each, turns);
+                } else if (moved == each && body instanceof Sequence fields && fields.flat && !visitor.isOrdered()) {
                     turns = Math.max(1, Math.min(left, BATCH_BYTES) / each);
                     moved = turns * each;
                     for (int i = 0; i < fields.parts.length; i++) {
                         Layout field = fields.parts[i];
                         long first = start + fields.offset + field.offset;
-                        mover.move(memory, first, stride, packed, at + fields.starts[i], each, field.bytes, turns);
+                        visitor.move(memory, first, stride, packed, at + fields.starts[i], each, field.bytes, turns);
                     }
                 } else {
-                    body.walk(mover, memory, start, within, moved, packed, at);
+                    body.walk(visitor, memory, start, within, moved, packed, at);
                 }
                 start += turns * stride;
                 at += moved;
@@ -173,12 +188,19 @@ abstract sealed class Layout {
         }
 
         @Override
-        void walk(Mover mover, Data memory, long origin, long skip, long length, MemorySegment packed, long at) {
+        void walk(
+                LayoutVisitor visitor,
+                Data memory,
+                long origin,
+                long skip,
+                long length,
+                MemorySegment packed,
+                long at) {
             int found = skip == 0 ? 0 : Arrays.binarySearch(starts, skip);
             long done = 0;
             for (int i = found >= 0 ? found : -found - 2; done < length; i++) {
                 long moved = Math.min(length - done, starts[i + 1] - skip - done);
-                parts[i].walk(mover, memory, origin + offset, skip + done - starts[i], moved, packed, at + done);
+                parts[i].walk(visitor, memory, origin + offset, skip + done - starts[i], moved, packed, at + done);
                 done += moved;
             }
         }

@@ -11,7 +11,7 @@ import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
 
 /** Objects as they travel: their number as an int, then each of them, in one serialisation stream. */
-public final class ObjectData extends Staged {
+public final class ObjectData extends StagedData {
     /** The most bytes that the objects of one message may serialise to. */
     private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 

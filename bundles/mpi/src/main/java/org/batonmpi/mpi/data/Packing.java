@@ -64,7 +64,7 @@ public final class Packing {
 
     private static void transfer(Data source, long from, Data sink, long to, long bytes) {
         Buffers.copy(source, from, sink, to, bytes);
-        if (sink instanceof Staged staged) {
+        if (sink instanceof StagedData staged) {
             staged.finish(bytes);
         }
     }

@@ -13,7 +13,7 @@ public final class Type {
 
     /** Receives stretches of elements of one kind. */
     public interface ElementSink {
-        void elements(Basic kind, long count);
+        void elements(ElementKind kind, long count);
     }
 
     /** How the predefined reductions see the elements. */
@@ -36,37 +36,39 @@ public final class Type {
      */
     record Bounds(long lb, long ub, boolean lbMarked, boolean ubMarked, long trueLb, long trueUb, int alignment) {}
 
-    public static final Type BYTE = basic("MPI.BYTE", Basic.BYTE);
-    public static final Type CHAR = basic("MPI.CHAR", Basic.CHAR);
-    public static final Type SHORT = basic("MPI.SHORT", Basic.SHORT);
-    public static final Type BOOLEAN = basic("MPI.BOOLEAN", Basic.BOOLEAN);
-    public static final Type INT = basic("MPI.INT", Basic.INT);
-    public static final Type LONG = basic("MPI.LONG", Basic.LONG);
-    public static final Type FLOAT = basic("MPI.FLOAT", Basic.FLOAT);
-    public static final Type DOUBLE = basic("MPI.DOUBLE", Basic.DOUBLE);
-    public static final Type PACKED = basic("MPI.PACKED", Basic.BYTE);
-    public static final Type OBJECT = basic("MPI.OBJECT", Basic.OBJECT);
+    public static final Type BYTE = basic("MPI.BYTE", ElementKind.BYTE);
+    public static final Type CHAR = basic("MPI.CHAR", ElementKind.CHAR);
+    public static final Type SHORT = basic("MPI.SHORT", ElementKind.SHORT);
+    public static final Type BOOLEAN = basic("MPI.BOOLEAN", ElementKind.BOOLEAN);
+    public static final Type INT = basic("MPI.INT", ElementKind.INT);
+    public static final Type LONG = basic("MPI.LONG", ElementKind.LONG);
+    public static final Type FLOAT = basic("MPI.FLOAT", ElementKind.FLOAT);
+    public static final Type DOUBLE = basic("MPI.DOUBLE", ElementKind.DOUBLE);
+    public static final Type PACKED = basic("MPI.PACKED", ElementKind.BYTE);
+    public static final Type OBJECT = basic("MPI.OBJECT", ElementKind.OBJECT);
     public static final Type LB = marker("MPI.LB", true);
     public static final Type UB = marker("MPI.UB", false);
-    public static final Type INT2 = two("MPI.INT2", Basic.BYTE, Basic.INT, Shape.PAIR);
-    public static final Type SHORT2 = two("MPI.SHORT2", Basic.SHORT, Basic.SHORT, Shape.PAIR);
-    public static final Type LONG2 = two("MPI.LONG2", Basic.LONG, Basic.LONG, Shape.PAIR);
-    public static final Type FLOAT2 = two("MPI.FLOAT2", Basic.FLOAT, Basic.FLOAT, Shape.PAIR);
-    public static final Type DOUBLE2 = two("MPI.DOUBLE2", Basic.DOUBLE, Basic.DOUBLE, Shape.PAIR);
-    public static final Type FLOAT_COMPLEX = two("MPI.FLOAT_COMPLEX", Basic.FLOAT, Basic.FLOAT, Shape.COMPLEX);
-    public static final Type DOUBLE_COMPLEX = two("MPI.DOUBLE_COMPLEX", Basic.DOUBLE, Basic.DOUBLE, Shape.COMPLEX);
-    public static final Type SHORT_INT = withInt("MPI.SHORT_INT", Basic.SHORT, 0);
-    public static final Type LONG_INT = withInt("MPI.LONG_INT", Basic.LONG, 1);
-    public static final Type FLOAT_INT = withInt("MPI.FLOAT_INT", Basic.FLOAT, 2);
-    public static final Type DOUBLE_INT = withInt("MPI.DOUBLE_INT", Basic.DOUBLE, 3);
+    public static final Type INT2 = two("MPI.INT2", ElementKind.BYTE, ElementKind.INT, Shape.PAIR);
+    public static final Type SHORT2 = two("MPI.SHORT2", ElementKind.SHORT, ElementKind.SHORT, Shape.PAIR);
+    public static final Type LONG2 = two("MPI.LONG2", ElementKind.LONG, ElementKind.LONG, Shape.PAIR);
+    public static final Type FLOAT2 = two("MPI.FLOAT2", ElementKind.FLOAT, ElementKind.FLOAT, Shape.PAIR);
+    public static final Type DOUBLE2 = two("MPI.DOUBLE2", ElementKind.DOUBLE, ElementKind.DOUBLE, Shape.PAIR);
+    public static final Type FLOAT_COMPLEX =
+            two("MPI.FLOAT_COMPLEX", ElementKind.FLOAT, ElementKind.FLOAT, Shape.COMPLEX);
+    public static final Type DOUBLE_COMPLEX =
+            two("MPI.DOUBLE_COMPLEX", ElementKind.DOUBLE, ElementKind.DOUBLE, Shape.COMPLEX);
+    public static final Type SHORT_INT = withInt("MPI.SHORT_INT", ElementKind.SHORT, 0);
+    public static final Type LONG_INT = withInt("MPI.LONG_INT", ElementKind.LONG, 1);
+    public static final Type FLOAT_INT = withInt("MPI.FLOAT_INT", ElementKind.FLOAT, 2);
+    public static final Type DOUBLE_INT = withInt("MPI.DOUBLE_INT", ElementKind.DOUBLE, 3);
 
     final Layout layout;
     final Layout tiled;
-    final Signature signature;
+    final ElementSequence signature;
     final Bounds bounds;
     private final String name;
-    private final Basic base;
-    private final Basic element;
+    private final ElementKind base;
+    private final ElementKind element;
     private final Shape shape;
     private final long size;
     private final long extent;
@@ -74,17 +76,24 @@ public final class Type {
     private final boolean contiguous;
     private final int code;
 
-    Type(String name, Basic base, Basic element, Shape shape, Layout layout, Signature signature, Bounds bounds) {
+    Type(
+            String name,
+            ElementKind base,
+            ElementKind element,
+            Shape shape,
+            Layout layout,
+            ElementSequence signature,
+            Bounds bounds) {
         this(name, base, element, shape, layout, signature, bounds, TypeCodes.of(signature));
     }
 
     private Type(
             String name,
-            Basic base,
-            Basic element,
+            ElementKind base,
+            ElementKind element,
             Shape shape,
             Layout layout,
-            Signature signature,
+            ElementSequence signature,
             Bounds bounds,
             int code) {
         this.code = code;
@@ -102,34 +111,41 @@ public final class Type {
         this.contiguous = tiled.isRun();
     }
 
-    private static Type basic(String name, Basic kind) {
+    private static Type basic(String name, ElementKind kind) {
         int bytes = kind.bytes();
         Bounds bounds = new Bounds(0, bytes, false, false, 0, bytes, bytes);
-        return new Type(name, kind, kind, Shape.PLAIN, Layout.run(bytes), Signature.of(kind), bounds);
+        return new Type(name, kind, kind, Shape.PLAIN, Layout.run(bytes), ElementSequence.of(kind), bounds);
     }
 
     private static Type marker(String name, boolean lower) {
         Bounds bounds = new Bounds(0, 0, lower, !lower, 0, 0, 1);
-        return new Type(name, Basic.BYTE, Basic.BYTE, Shape.MIXED, Layout.EMPTY, Signature.EMPTY, bounds);
+        return new Type(
+                name, ElementKind.BYTE, ElementKind.BYTE, Shape.MIXED, Layout.EMPTY, ElementSequence.EMPTY, bounds);
     }
 
-    private static Type two(String name, Basic base, Basic kind, Shape shape) {
+    private static Type two(String name, ElementKind base, ElementKind kind, Shape shape) {
         int bytes = 2 * kind.bytes();
         Bounds bounds = new Bounds(0, bytes, false, false, 0, bytes, kind.bytes());
         return new Type(
-                name, base, kind, shape, Layout.run(bytes), Signature.of(kind).times(2), bounds);
+                name,
+                base,
+                kind,
+                shape,
+                Layout.run(bytes),
+                ElementSequence.of(kind).times(2),
+                bounds);
     }
 
-    private static Type withInt(String name, Basic kind, int index) {
+    private static Type withInt(String name, ElementKind kind, int index) {
         int slot = Math.max(kind.bytes(), Integer.BYTES);
         return new Type(
                 name,
-                Basic.BYTE,
+                ElementKind.BYTE,
                 kind,
                 Shape.VALUE_AND_INT,
                 Layout.concat(List.of(
                         Layout.run(kind.bytes()), Layout.run(Integer.BYTES).shift(slot))),
-                Signature.concat(List.of(Signature.of(kind), Signature.of(Basic.INT))),
+                ElementSequence.concat(List.of(ElementSequence.of(kind), ElementSequence.of(ElementKind.INT))),
                 new Bounds(0, 2L * slot, false, false, 0, (long) slot + Integer.BYTES, slot),
                 TypeCodes.FIRST_PAIR + index);
     }
@@ -179,21 +195,21 @@ public final class Type {
     }
 
     public boolean isObject() {
-        return element == Basic.OBJECT;
+        return element == ElementKind.OBJECT;
     }
 
     /** Returns the unit of Open MPI's dialect, which is the byte for structs and pairs. */
-    public Basic base() {
+    public ElementKind base() {
         return base;
     }
 
     /** Returns the unit of the mpiJava dialect: the kind of all elements, or the byte if they differ. */
-    public Basic unit() {
+    public ElementKind unit() {
         return signature.kind != null ? signature.kind : base;
     }
 
     /** Returns the kind of the values that a predefined reduction combines. */
-    public Basic element() {
+    public ElementKind element() {
         return element;
     }
 
@@ -227,7 +243,7 @@ public final class Type {
     /** Lists, in packed order, where {@code length} packed bytes from {@code position} on lie in an endless array. */
     public void runs(long position, long length, RunSink sink) {
         if (length > 0) {
-            tiled.walk(new Lister(sink), Data.EMPTY, 0, position, length, MemorySegment.NULL, 0);
+            tiled.walk(new RunLister(sink), Data.EMPTY, 0, position, length, MemorySegment.NULL, 0);
         }
     }
 
@@ -236,10 +252,10 @@ public final class Type {
         return name;
     }
 
-    private static final class Lister extends Mover {
+    private static final class RunLister extends LayoutVisitor {
         private final RunSink sink;
 
-        Lister(RunSink sink) {
+        RunLister(RunSink sink) {
             this.sink = sink;
         }
 

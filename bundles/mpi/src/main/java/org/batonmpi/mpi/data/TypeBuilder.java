@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Derives a datatype from blocks of others. All distances are in bytes. */
 public final class TypeBuilder {
     private final List<Layout> layouts = new ArrayList<>();
-    private final List<Signature> signatures = new ArrayList<>();
+    private final List<ElementSequence> signatures = new ArrayList<>();
     private @Nullable Type sample;
     private boolean uniform = true;
     private boolean lbMarked;
@@ -122,9 +122,9 @@ public final class TypeBuilder {
     }
 
     /** Returns the datatype. Unless its upper bound is marked, its extent is padded as a C struct's is. */
-    public Type build(Basic base) {
+    public Type build(ElementKind base) {
         try {
-            Signature signature = Signature.concat(signatures);
+            ElementSequence signature = ElementSequence.concat(signatures);
             long low = layouts.isEmpty() ? 0 : lb;
             long high = layouts.isEmpty() ? 0 : ub;
             long padding = ubMarked ? 0 : Math.floorMod(low - high, alignment);
@@ -149,7 +149,7 @@ public final class TypeBuilder {
         }
     }
 
-    private static String nameOf(@Nullable Basic kind) {
+    private static String nameOf(@Nullable ElementKind kind) {
         return kind == null ? "a struct datatype" : "a datatype derived from MPI.".concat(kind.name());
     }
 

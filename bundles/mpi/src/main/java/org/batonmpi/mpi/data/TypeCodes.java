@@ -21,7 +21,7 @@ public final class TypeCodes {
 
     private TypeCodes() {}
 
-    static int of(Signature signature) {
+    static int of(ElementSequence signature) {
         if (signature.kind != null || signature.elements == 0) {
             return signature.kind == null ? RAW : signature.kind.ordinal();
         }
@@ -53,7 +53,7 @@ public final class TypeCodes {
         if (bytes == 0 || match(sent, type.code())) {
             return true;
         }
-        Signature start = type.signature.prefix(bytes);
+        ElementSequence start = type.signature.prefix(bytes);
         return start != null && match(sent, of(start));
     }
 
@@ -68,7 +68,7 @@ public final class TypeCodes {
             return against >= FIRST_HASH ? "a struct datatype of other elements" : "a struct datatype";
         }
         return isUniform(code)
-                ? "MPI." + Basic.values()[code]
+                ? "MPI." + ElementKind.values()[code]
                 : pairs().get(code - FIRST_PAIR).toString();
     }
 

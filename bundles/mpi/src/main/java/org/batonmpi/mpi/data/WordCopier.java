@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Packs or unpacks a type that has short blocks. They go word by word through a small buffer that stays in the
  * first-level cache, and between that and the transport in bulk.
  */
-final class WordCopier extends Mover {
+final class WordCopier extends LayoutVisitor {
     /** The longest block that is copied by words. */
     static final int MAX_BLOCK_BYTES = 64;
 
@@ -20,7 +20,8 @@ final class WordCopier extends Mover {
     private final MemorySegment segment = MemorySegment.ofArray(buffer);
     private boolean packs;
 
-    static void copy(Typed typed, boolean packs, long position, MemorySegment packed, long packedAt, long length) {
+    static void copy(
+            NoncontiguousData typed, boolean packs, long position, MemorySegment packed, long packedAt, long length) {
         int slot = (int) Thread.currentThread().threadId() & (IDLE.length() - 1);
         WordCopier copier = IDLE.getAndSet(slot, null);
         if (copier == null) {
@@ -50,20 +51,20 @@ final class WordCopier extends Mover {
             long packedStride,
             long blockBytes,
             long blocks) {
-        Words words = (Words) memory;
+        WordData words = (WordData) memory;
         int wordBytes = blockBytes % Long.BYTES == 0 && words.has(Long.BYTES, at, stride) ? Long.BYTES : Integer.BYTES;
         if (blockBytes > MAX_BLOCK_BYTES || blockBytes % Integer.BYTES != 0 || !words.has(wordBytes, at, stride)) {
-            (packs ? Copier.PACK : Copier.UNPACK)
+            (packs ? BlockCopier.PACK : BlockCopier.UNPACK)
                     .move(memory, at, stride, packed, packedAt, packedStride, blockBytes, blocks);
             return;
         }
         int step = (int) Math.max(packedStride, blockBytes); // A single block has no stride.
         for (int column = 0; column < blockBytes; column += wordBytes) {
             if (packs) {
-                Columns.gather(
+                StridedCopies.gather(
                         words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
             } else {
-                Columns.scatter(
+                StridedCopies.scatter(
                         words, wordBytes, at + column, stride, buffer, (int) packedAt + column, step, (int) blocks);
             }
         }

@@ -3,7 +3,7 @@ package org.batonmpi.mpi.io;
 import java.nio.ByteOrder;
 import mpi.MPIException;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
@@ -21,7 +21,7 @@ record Access(
         long at,
         long bytes,
         boolean writes,
-        @Nullable Staged staged) {
+        @Nullable StagedData staged) {
     /** Makes one at the start of the view. */
     static Access of(View view, @Nullable Object buffer, long count, Type type, boolean writes, boolean blocking) {
         checkStorable(type);
@@ -32,7 +32,7 @@ record Access(
             throw new MPIException(
                     ErrorClass.TYPE, bytes + " bytes are not a whole number of the view's etypes of " + view.unit());
         }
-        Staged staged = !writes && data instanceof Staged copy ? copy : null;
+        StagedData staged = !writes && data instanceof StagedData copy ? copy : null;
         if (view.isExternal() && bytes > 0 && ByteOrder.nativeOrder() != ByteOrder.BIG_ENDIAN) {
             return new Access(view, 0, new BigEndian(data, at, bytes, type), 0, bytes, writes, staged);
         }

@@ -16,14 +16,14 @@ final class Coherence {
      * Sets each rank's cache mode. Ranks may differ, as when one runs on the NFS server, but locks protect a rank only
      * if all take them.
      */
-    static void agree(Party party, Storage storage, Mode mode, CacheMode asked) {
-        CacheMode own = party.each(() -> asked == CacheMode.AUTOMATIC ? storage.neededCacheMode() : asked);
+    static void agree(FileGroup group, Storage storage, AccessMode mode, CacheMode asked) {
+        CacheMode own = group.each(() -> asked == CacheMode.AUTOMATIC ? storage.neededCacheMode() : asked);
         boolean locks =
-                Arrays.stream(party.share(own == CacheMode.LOCKED ? 1 : 0)).sum() > 0;
-        party.all(() -> storage.setCacheMode(locks ? CacheMode.LOCKED : own));
+                Arrays.stream(group.share(own == CacheMode.LOCKED ? 1 : 0)).sum() > 0;
+        group.all(() -> storage.setCacheMode(locks ? CacheMode.LOCKED : own));
         if (locks && !mode.has(Constants.MODE_RDONLY)) {
             requireLocks(
-                    party,
+                    group,
                     storage,
                     "without them, writes to a file system that is not known to be coherent can be lost. Mount it"
                             + " with locks, or set the hint " + CacheMode.HINT
@@ -32,21 +32,21 @@ final class Coherence {
     }
 
     /** Checks that the other ranks see a lock of rank 0's. Some mounts grant every lock, and tell no other host. */
-    static void requireLocks(Party party, Storage storage, String why) {
+    static void requireLocks(FileGroup group, Storage storage, String why) {
         try {
-            party.first(() -> {
+            group.first(() -> {
                 storage.lock(true, PROBE_OFFSET, 1);
                 return 0;
             });
             try {
-                party.all(() -> {
-                    if (party.rank() != 0 && !storage.isLockedByAnother(PROBE_OFFSET, 1)) {
+                group.all(() -> {
+                    if (group.rank() != 0 && !storage.isLockedByAnother(PROBE_OFFSET, 1)) {
                         throw new MPIException(
                                 ErrorClass.UNSUPPORTED_OPERATION, "a lock that rank 0 holds is not seen");
                     }
                 });
             } finally {
-                party.first(() -> {
+                group.first(() -> {
                     storage.unlock(PROBE_OFFSET, 1);
                     return 0;
                 });

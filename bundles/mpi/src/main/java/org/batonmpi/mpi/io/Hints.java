@@ -14,7 +14,7 @@ record Hints(boolean merges, int aggregators, int stripeBytes, int permissions) 
     private static final int MAX_STRIPE_BYTES = 256 << 20;
 
     static Hints defaults(int ranks) {
-        return new Hints(true, Math.min(ranks, 16), Scratch.BYTES, 0666);
+        return new Hints(true, Math.min(ranks, 16), ScratchPool.BYTES, 0666);
     }
 
     Hints with(Map<String, String> given, int ranks) {

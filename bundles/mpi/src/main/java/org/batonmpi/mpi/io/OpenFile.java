@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import mpi.MPIException;
 import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.standard.Constants;
@@ -17,43 +17,43 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that the ranks of a communicator have opened together. Offsets and pointers count the view's etypes. */
 public final class OpenFile {
-    private final Party party;
+    private final FileGroup group;
     private final String name;
-    private final Mode mode;
+    private final AccessMode mode;
     private final Storage storage;
     private final AtomicLong pointer;
     private final SharedPointer shared;
 
     /** Two queues, since an independent access must end even while a collective one waits for another rank. */
-    private final Background independent;
+    private final AccessQueue independent;
 
-    private final Background collective;
+    private final AccessQueue collective;
     private volatile View view = new View(0, Type.BYTE, Type.BYTE, "native");
     private volatile Hints hints;
     private volatile boolean atomic;
 
     /** Opens it. The communicator must be for this file alone. */
     public OpenFile(Communicator communicator, @Nullable String path, int amode, Supplier<Map<String, String>> info) {
-        party = new Party(communicator);
-        mode = party.each(() -> new Mode(amode));
-        party.same("the access mode", amode);
-        name = party.each(() -> Storage.checkName(path));
-        hints = party.each(() -> Hints.defaults(party.size()).with(info.get(), party.size()));
+        group = new FileGroup(communicator);
+        mode = group.each(() -> new AccessMode(amode));
+        group.same("the access mode", amode);
+        name = group.each(() -> Storage.checkName(path));
+        hints = group.each(() -> Hints.defaults(group.size()).with(info.get(), group.size()));
         List<Storage> opened = new ArrayList<>();
         long start;
         try {
-            CacheMode asked = party.each(() -> CacheMode.askedIn(info.get()));
-            party.first(() -> {
+            CacheMode asked = group.each(() -> CacheMode.askedIn(info.get()));
+            group.first(() -> {
                 opened.add(new Storage(name, mode, true, hints.permissions()));
                 return 0;
             });
-            party.all(() -> {
+            group.all(() -> {
                 if (opened.isEmpty()) {
                     opened.add(new Storage(name, mode, false, 0));
                 }
             });
-            Coherence.agree(party, opened.getFirst(), mode, asked);
-            start = mode.has(Constants.MODE_APPEND) ? party.first(opened.getFirst()::size) : 0;
+            Coherence.agree(group, opened.getFirst(), mode, asked);
+            start = mode.has(Constants.MODE_APPEND) ? group.first(opened.getFirst()::size) : 0;
         } catch (RuntimeException e) {
             opened.forEach(Storage::close);
             throw e;
@@ -61,8 +61,8 @@ public final class OpenFile {
         storage = opened.getFirst();
         pointer = new AtomicLong(start);
         shared = new SharedPointer(communicator.served(), start);
-        independent = new Background(communicator.device());
-        collective = new Background(communicator.device());
+        independent = new AccessQueue(communicator.device());
+        collective = new AccessQueue(communicator.device());
     }
 
     /** Closes it. The descriptor is released even if that fails. */
@@ -70,10 +70,10 @@ public final class OpenFile {
         try {
             settle();
             try {
-                party.all(storage::close);
+                group.all(storage::close);
             } finally {
                 if (mode.has(Constants.MODE_DELETE_ON_CLOSE)) {
-                    party.first(() -> {
+                    group.first(() -> {
                         Storage.delete(name);
                         return 0;
                     });
@@ -103,8 +103,8 @@ public final class OpenFile {
     /** Sets the size, or else reserves storage up to it. */
     public void resize(long bytes, boolean reserves) {
         settle();
-        party.same("the size", bytes);
-        party.first(() -> {
+        group.same("the size", bytes);
+        group.first(() -> {
             mode.checkAccess(true);
             mode.checkRandomAccess();
             if (bytes < 0) {
@@ -121,7 +121,7 @@ public final class OpenFile {
 
     public void sync() {
         settle();
-        party.all(storage::sync);
+        group.all(storage::sync);
     }
 
     public Map<String, String> hints() {
@@ -132,7 +132,7 @@ public final class OpenFile {
 
     public void setHints(Supplier<Map<String, String>> info) {
         settle();
-        hints = party.each(() -> hints.with(info.get(), party.size()));
+        hints = group.each(() -> hints.with(info.get(), group.size()));
     }
 
     public boolean isAtomic() {
@@ -141,9 +141,9 @@ public final class OpenFile {
 
     public void setAtomic(boolean wanted) {
         settle();
-        party.same("the atomicity", wanted ? 1 : 0);
+        group.same("the atomicity", wanted ? 1 : 0);
         if (wanted && !atomic && !mode.has(Constants.MODE_RDONLY)) {
-            Coherence.requireLocks(party, storage, "atomic mode needs them");
+            Coherence.requireLocks(group, storage, "atomic mode needs them");
         }
         atomic = wanted;
     }
@@ -162,10 +162,10 @@ public final class OpenFile {
         Hints before = hints;
         setHints(info);
         try {
-            View next = party.each(() -> new View(start(displacement), element.get(), tile.get(), representation));
-            party.same("the size of the etype", next.unit());
-            party.same("the data representation", next.isExternal() ? 1 : 0);
-            party.first(() -> shared.set(0));
+            View next = group.each(() -> new View(start(displacement), element.get(), tile.get(), representation));
+            group.same("the size of the etype", next.unit());
+            group.same("the data representation", next.isExternal() ? 1 : 0);
+            group.first(() -> shared.set(0));
             pointer.set(0);
             view = next;
         } catch (RuntimeException e) {
@@ -204,9 +204,9 @@ public final class OpenFile {
 
     public void seekShared(long offset, int whence) {
         collective.drain();
-        party.same("the offset", offset);
-        party.same("where the offset counts from", whence);
-        party.first(() -> shared.set(target(offset, whence, shared.advance(0))));
+        group.same("the offset", offset);
+        group.same("where the offset counts from", whence);
+        group.first(() -> shared.set(target(offset, whence, shared.advance(0))));
     }
 
     private long target(long offset, int whence, long current) {
@@ -221,21 +221,22 @@ public final class OpenFile {
     }
 
     /** Reads or writes, and returns the number of bytes moved. */
-    public long access(Way way, boolean writes, long offset, @Nullable Object buffer, long count, Supplier<Type> type) {
-        if (way.collective) {
+    public long access(
+            AccessKind kind, boolean writes, long offset, @Nullable Object buffer, long count, Supplier<Type> type) {
+        if (kind.collective) {
             collective.drain();
         }
-        Supplier<Access> check = () -> check(way, writes, offset, buffer, count, type.get(), true);
-        Access access = place(way, way.collective ? party.each(check) : check.get());
-        long bytes = run(way, access);
-        Staged staged = access.staged();
+        Supplier<Access> check = () -> check(kind, writes, offset, buffer, count, type.get(), true);
+        Access access = place(kind, kind.collective ? group.each(check) : check.get());
+        long bytes = run(kind, access);
+        StagedData staged = access.staged();
         return staged == null ? bytes : staged.finish(bytes);
     }
 
     /** Starts to read or write. Returns what the call that completes the request must finish. */
-    public @Nullable Staged start(
+    public @Nullable StagedData start(
             Operation request,
-            Way way,
+            AccessKind kind,
             boolean writes,
             long offset,
             @Nullable Object buffer,
@@ -243,56 +244,63 @@ public final class OpenFile {
             Supplier<Type> type) {
         Access access;
         try {
-            access = place(way, check(way, writes, offset, buffer, count, type.get(), false));
+            access = place(kind, check(kind, writes, offset, buffer, count, type.get(), false));
         } catch (RuntimeException e) {
-            if (way.collective) {
+            if (kind.collective) {
                 // The other ranks' requests fail with it, and do not wait for ever.
                 collective.start(new Operation(), () -> {
-                    throw party.fail(e);
+                    throw group.fail(e);
                 });
             }
             throw e;
         }
-        if (way.collective) {
-            collective.start(request, () -> run(way, party.each(() -> access)));
+        if (kind.collective) {
+            collective.start(request, () -> run(kind, group.each(() -> access)));
         } else {
-            independent.start(request, () -> run(way, access));
+            independent.start(request, () -> run(kind, access));
         }
         return access.staged();
     }
 
     private Access check(
-            Way way, boolean writes, long offset, @Nullable Object buffer, long count, Type type, boolean blocking) {
+            AccessKind kind,
+            boolean writes,
+            long offset,
+            @Nullable Object buffer,
+            long count,
+            Type type,
+            boolean blocking) {
         mode.checkAccess(writes);
-        if (way != Way.SHARED && way != Way.ORDERED) {
+        if (kind != AccessKind.SHARED && kind != AccessKind.ORDERED) {
             mode.checkRandomAccess();
         }
         Access access = Access.of(view, buffer, count, type, writes, blocking);
-        return access.from(way == Way.OWN || way == Way.OWN_ALL ? pointer.get() : offset);
+        return access.from(kind == AccessKind.OWN || kind == AccessKind.OWN_ALL ? pointer.get() : offset);
     }
 
     /** Moves the pointer during the call, so that accesses take their places in the order they were started. */
-    private Access place(Way way, Access access) {
-        return switch (way) {
+    private Access place(AccessKind kind, Access access) {
+        return switch (kind) {
             case OWN, OWN_ALL -> access.from(pointer.getAndAdd(access.etypes()));
             case SHARED -> access.from(shared.advance(access.etypes()));
             case AT, AT_ALL, ORDERED -> access;
         };
     }
 
-    private long run(Way way, Access access) {
+    private long run(AccessKind kind, Access access) {
         boolean locks = atomic && !mode.has(Constants.MODE_RDONLY);
-        return way.collective
-                ? Collective.run(party, storage, way == Way.ORDERED ? inRankOrder(access) : access, hints, locks)
-                : Independent.run(storage, access, locks);
+        return kind.collective
+                ? CollectiveAccess.run(
+                        group, storage, kind == AccessKind.ORDERED ? inRankOrder(access) : access, hints, locks)
+                : IndependentAccess.run(storage, access, locks);
     }
 
     private Access inRankOrder(Access access) {
-        long[] ends = party.share(access.etypes());
+        long[] ends = group.share(access.etypes());
         for (int rank = 1; rank < ends.length; rank++) {
             ends[rank] += ends[rank - 1];
         }
-        long start = party.first(() -> shared.advance(ends[ends.length - 1]));
-        return party.each(() -> access.from(start + ends[party.rank()] - access.etypes()));
+        long start = group.first(() -> shared.advance(ends[ends.length - 1]));
+        return group.each(() -> access.from(start + ends[group.rank()] - access.etypes()));
     }
 }

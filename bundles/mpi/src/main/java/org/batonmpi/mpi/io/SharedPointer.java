@@ -23,7 +23,7 @@ final class SharedPointer {
     private final Channel channel;
     private final Device device;
     private final AtomicLong value;
-    private final Server server = new Server();
+    private final PointerServer server = new PointerServer();
 
     SharedPointer(Channel channel, long initial) {
         this.channel = channel;
@@ -74,12 +74,12 @@ final class SharedPointer {
         return Data.of(MemorySegment.ofArray(one));
     }
 
-    private final class Server extends Operation {
+    private final class PointerServer extends Operation {
         private final long[] request = new long[1];
         private @Nullable DeviceException lastFailure;
         private boolean stopped;
 
-        Server() {
+        PointerServer() {
             super(true);
         }
 

@@ -19,22 +19,22 @@ public final class Storage {
     private static final long PAGE_BYTES = 64 << 10;
 
     private final String name;
-    private final Mode mode;
+    private final AccessMode mode;
     private final Descriptor descriptor;
 
     /** Set once, while the ranks open the file. */
     private volatile CacheMode cacheMode = CacheMode.CACHED;
 
-    private interface Step<T> {
+    private interface FileCall<T> {
         T run() throws ErrnoException;
     }
 
-    private interface Action {
+    private interface FileAction {
         void run() throws ErrnoException;
     }
 
     /** Opens a file, either as the first rank, which may create it, or after that one. */
-    Storage(String name, Mode mode, boolean first, int permissions) {
+    Storage(String name, AccessMode mode, boolean first, int permissions) {
         this.name = name;
         this.mode = mode;
         this.descriptor = get("open", name, () -> {
@@ -158,10 +158,10 @@ public final class Storage {
     /** Writes zeros after the end. What comes before may have holes, so it is written again if it can be read. */
     private long allocateByWriting(long bytes) {
         boolean reads = !mode.has(Constants.MODE_WRONLY);
-        try (Scratch scratch = new Scratch(Scratch.BYTES)) {
+        try (ScratchPool scratch = new ScratchPool(ScratchPool.BYTES)) {
             scratch.memory.fill((byte) 0);
-            for (long offset = reads ? 0 : size(); offset < bytes; offset += Scratch.BYTES) {
-                long length = Math.min(Scratch.BYTES, bytes - offset);
+            for (long offset = reads ? 0 : size(); offset < bytes; offset += ScratchPool.BYTES) {
+                long length = Math.min(ScratchPool.BYTES, bytes - offset);
                 if (reads) {
                     readFully(scratch.memory, 0, length, offset);
                 }
@@ -202,14 +202,14 @@ public final class Storage {
         run("close", name, descriptor::close);
     }
 
-    private static void run(String verb, String name, Action action) {
+    private static void run(String verb, String name, FileAction action) {
         get(verb, name, () -> {
             action.run();
             return true;
         });
     }
 
-    private static <T> T get(String verb, String name, Step<T> step) {
+    private static <T> T get(String verb, String name, FileCall<T> step) {
         try {
             return step.run();
         } catch (ErrnoException e) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class TwoPhase {
     private static final long FINISHED = Long.MAX_VALUE;
 
-    private final Party party;
+    private final FileGroup group;
     private final Storage storage;
     private final Access access;
     private final int aggregators;
@@ -39,20 +39,20 @@ final class TwoPhase {
     private int dataTag;
     private @Nullable RuntimeException failure;
 
-    TwoPhase(Party party, Storage storage, Access access, int aggregators, int stripeBytes) {
-        this.party = party;
+    TwoPhase(FileGroup group, Storage storage, Access access, int aggregators, int stripeBytes) {
+        this.group = group;
         this.storage = storage;
         this.access = access;
         this.aggregators = aggregators;
         this.stripeBytes = stripeBytes;
-        this.channel = party.communicator.collective();
+        this.channel = group.communicator.collective();
         this.device = channel.device();
         this.position = access.position();
     }
 
     void run() {
         int own = ownStripe();
-        try (Scratch scratch = party.each(() -> new Scratch(own < 0 ? 0 : stripeBytes))) {
+        try (ScratchPool scratch = group.each(() -> new ScratchPool(own < 0 ? 0 : stripeBytes))) {
             for (long next = nextOffset(); next != FINISHED; next = nextOffset()) {
                 long base = next - next % stripeBytes;
                 // A round is one collective of the channel, and each of those owns two tags.
@@ -71,12 +71,12 @@ final class TwoPhase {
 
     /** Spreads the aggregators evenly over the ranks, and so over the hosts. */
     private int rankOf(int stripe) {
-        return (int) ((long) stripe * party.size() / aggregators);
+        return (int) ((long) stripe * group.size() / aggregators);
     }
 
     private int ownStripe() {
         for (int stripe = 0; stripe < aggregators; stripe++) {
-            if (rankOf(stripe) == party.rank()) {
+            if (rankOf(stripe) == group.rank()) {
                 return stripe;
             }
         }
@@ -86,10 +86,10 @@ final class TwoPhase {
     /** Returns the lowest offset that any rank has left, or throws what failed at any in the last round. */
     private long nextOffset() {
         if (failure != null) {
-            throw party.fail(failure);
+            throw group.fail(failure);
         }
         long lowest = FINISHED;
-        for (long offset : party.share(position < access.end() ? access.view().offsetOf(position) : FINISHED)) {
+        for (long offset : group.share(position < access.end() ? access.view().offsetOf(position) : FINISHED)) {
             lowest = Math.min(lowest, offset);
         }
         return lowest;
@@ -97,7 +97,7 @@ final class TwoPhase {
 
     private void request(int aggregator, long base) {
         long bytes = access.view().positionAt(base + stripeBytes, position, access.end()) - position;
-        MemorySegment list = MemorySegment.ofArray(Pieces.list(access.view(), position, bytes, base));
+        MemorySegment list = MemorySegment.ofArray(StripePieces.list(access.view(), position, bytes, base));
         transfers.add(start(true, aggregator, listTag, Data.of(list), 0, list.byteSize()));
         if (bytes > 0) {
             transfers.add(start(access.writes(), aggregator, dataTag, access.data(), access.placeOf(position), bytes));
@@ -106,11 +106,11 @@ final class TwoPhase {
     }
 
     private void serve(MemorySegment stripe, long base) {
-        Pieces[] wanted = new Pieces[party.size()];
+        StripePieces[] wanted = new StripePieces[group.size()];
         int start = stripeBytes;
         int end = 0;
         for (int rank = 0; rank < wanted.length; rank++) {
-            wanted[rank] = new Pieces(stripe, receiveList(rank));
+            wanted[rank] = new StripePieces(stripe, receiveList(rank));
             if (wanted[rank].bytes() > 0) {
                 start = Math.min(start, wanted[rank].start());
                 end = Math.max(end, wanted[rank].end());
@@ -154,9 +154,9 @@ final class TwoPhase {
         }
     }
 
-    private void write(MemorySegment stripe, long base, Pieces[] wanted) {
+    private void write(MemorySegment stripe, long base, StripePieces[] wanted) {
         covered.clear();
-        for (Pieces pieces : wanted) {
+        for (StripePieces pieces : wanted) {
             pieces.mark(covered);
         }
         try {

@@ -23,7 +23,7 @@ public final class View {
     private final long runsPerTile;
 
     /** Follows the runs of a type. */
-    private static final class Survey implements Type.RunSink {
+    private static final class RunSurvey implements Type.RunSink {
         long first;
         long end;
         long runs;
@@ -61,7 +61,7 @@ public final class View {
             throw new MPIException(
                     ErrorClass.TYPE, "a filetype must have an extent above zero and no negative displacement");
         }
-        Survey survey = new Survey();
+        RunSurvey survey = new RunSurvey();
         tile.runs(0, tile.size(), survey);
         this.displacement = displacement;
         this.unit = element.size();
@@ -126,7 +126,7 @@ public final class View {
         if (tile.size() == 0) {
             return displacement;
         }
-        Survey survey = new Survey();
+        RunSurvey survey = new RunSurvey();
         tile.runs(position, 1, survey);
         return displacement + survey.first;
     }

@@ -17,11 +17,11 @@ public final class Reclaimer {
             cleaner = Cleaner.create();
             last = new WeakReference<>(cleaner);
         }
-        return cleaner.register(watched, new Task(cleaner, action));
+        return cleaner.register(watched, new CleanupTask(cleaner, action));
     }
 
     /** Keeps its cleaner reachable, so that all the tasks of a time share one thread. */
-    private record Task(Cleaner cleaner, Runnable action) implements Runnable {
+    private record CleanupTask(Cleaner cleaner, Runnable action) implements Runnable {
         @Override
         public void run() {
             action.run();

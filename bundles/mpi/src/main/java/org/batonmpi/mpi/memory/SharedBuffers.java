@@ -34,7 +34,7 @@ public final class SharedBuffers {
     private static final Map<MemorySegment.Scope, Backing> BY_SCOPE = new WeakHashMap<>();
 
     private static final Set<Backing> UNRECLAIMED = new HashSet<>();
-    private static final Pressure PRESSURE = new Pressure();
+    private static final GcPolicy PRESSURE = new GcPolicy();
 
     /** The file behind a buffer. Running it reclaims the file, and the pages that peers have mapped with it. */
     private static final class Backing extends PhantomReference<MemorySegment.Scope> implements Runnable {
@@ -106,7 +106,7 @@ public final class SharedBuffers {
             candidates = new ArrayList<>(UNRECLAIMED);
         }
         long startNs = System.nanoTime();
-        Collector.collect();
+        GcTrigger.collect();
         long endNs = System.nanoTime();
         for (Backing backing : candidates) {
             if (backing.refersTo(null)) {

@@ -2,7 +2,7 @@ package org.batonmpi.mpi.message;
 
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.standard.Constants;
@@ -25,7 +25,7 @@ public final class Messenger {
     private final int size;
 
     /** The death of a member, which fails any-source receives until the program acknowledges it. */
-    private volatile @Nullable DeviceException death;
+    private volatile @Nullable DeviceException memberFailure;
 
     public Messenger(Channel channel, SendBuffer attachedBuffer) {
         this.attachedBuffer = attachedBuffer;
@@ -153,8 +153,8 @@ public final class Messenger {
 
     private void conclude(Operation receive, @Nullable Data data, Type type) {
         try {
-            if (data instanceof Staged || Receipts.isInDoubt(receive, type)) {
-                Receipts.finish(receive, data, type);
+            if (data instanceof StagedData || ReceiveChecks.isInDoubt(receive, type)) {
+                ReceiveChecks.finish(receive, data, type);
             }
             FreedReceives.deliver();
         } catch (Error e) {
@@ -164,8 +164,8 @@ public final class Messenger {
         }
     }
 
-    /** Starts a receive. Returns the data if it must be passed to {@link Receipts#finish}. */
-    public @Nullable Staged startReceive(
+    /** Starts a receive. Returns the data if it must be passed to {@link ReceiveChecks#finish}. */
+    public @Nullable StagedData startReceive(
             Operation operation, @Nullable Object buffer, long offset, long count, Type type, int source, int tag) {
         Data data = Buffers.sink(buffer, offset, count, type, false);
         long at = Buffers.position(data, offset, type);
@@ -176,13 +176,13 @@ public final class Messenger {
         } else {
             postUnusual(operation, data, at, capacity, source, tag);
         }
-        return data instanceof Staged staged ? staged : null;
+        return data instanceof StagedData staged ? staged : null;
     }
 
     private void postUnusual(Operation operation, Data data, long at, long capacity, int source, int tag) {
         if (checkSource(source, tag)) {
             device.startReceive(operation, from(source), channel.receiveContext(), source, tag, data, at, capacity);
-            failIfBereaved(source);
+            failIfMemberFailed(source);
         } else {
             endAtOnce(operation);
         }
@@ -207,7 +207,7 @@ public final class Messenger {
         Data data = Buffers.source(sendBuffer, sendOffset, sendCount, sendType, true);
         Payload payload =
                 Payload.of(data, sendOffset, sendCount, sendType, sendBuffer == buffer && sendOffset == offset);
-        Staged staged = startReceive(receive, buffer, offset, count, type, source, tag);
+        StagedData staged = startReceive(receive, buffer, offset, count, type, source, tag);
         try {
             send(payload, dest, sendTag);
         } catch (RuntimeException e) {
@@ -236,7 +236,7 @@ public final class Messenger {
     public void probe(Operation operation, int source, int tag, boolean claim) {
         if (checkSource(source, tag)) {
             device.startProbe(operation, from(source), channel.receiveContext(), source, tag, claim);
-            failIfBereaved(source);
+            failIfMemberFailed(source);
             awaitOwn(operation);
             Checks.succeeded(operation);
             FreedReceives.deliver();
@@ -257,15 +257,15 @@ public final class Messenger {
             Checks.succeeded(operation);
             return true;
         }
-        DeviceException reason = death;
+        DeviceException reason = memberFailure;
         if (reason != null && source == Device.ANY) {
             throw reason;
         }
         return false;
     }
 
-    /** Starts to receive the message that a probe claimed. Returns the data if it must be passed to {@link Receipts#finish}. */
-    public @Nullable Staged startClaimed(
+    /** Starts to receive the message that a probe claimed. Returns the data if it must be passed to {@link ReceiveChecks#finish}. */
+    public @Nullable StagedData startClaimed(
             Operation operation, Operation probe, @Nullable Object buffer, long count, Type type) {
         Data data = Buffers.sink(buffer, 0, count, type, false);
         if (Operations.source(probe) == Constants.PROC_NULL) {
@@ -274,22 +274,22 @@ public final class Messenger {
             device.startClaimed(
                     operation, probe, data, Buffers.position(data, 0, type), Buffers.length(data, count, type));
         }
-        return data instanceof Staged staged ? staged : null;
+        return data instanceof StagedData staged ? staged : null;
     }
 
     /** Fails the any-source receives, since the dead member may be the one that they wait for. */
-    public void onDeath(DeviceException reason) {
-        death = reason;
+    public void onMemberFailed(DeviceException reason) {
+        memberFailure = reason;
         device.failWildcards(channel.receiveContext(), reason);
     }
 
-    public void acknowledgeDeaths() {
-        death = null;
+    public void acknowledgeFailures() {
+        memberFailure = null;
     }
 
-    /** Comes after posting, so that a death at the same moment is seen either here or by {@link #onDeath}. */
-    private void failIfBereaved(int source) {
-        DeviceException reason = death;
+    /** Comes after posting, so that a death at the same moment is seen either here or by {@link #onMemberFailed}. */
+    private void failIfMemberFailed(int source) {
+        DeviceException reason = memberFailure;
         if (reason != null && source == Device.ANY) {
             device.failWildcards(channel.receiveContext(), reason);
         }

@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
 public final class SendBuffer {
     private final Device device;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Set<Charge> charges = new LinkedHashSet<>();
+    private final Set<BufferedSend> pending = new LinkedHashSet<>();
 
     /** The sends that have ended since the last one began, so that nobody has to search for them. */
-    private final Queue<Charge> ended = new ConcurrentLinkedQueue<>();
+    private final Queue<BufferedSend> ended = new ConcurrentLinkedQueue<>();
 
     private @Nullable Object attached;
     private long capacity;
     private long used;
 
     /** A send, and the space that it takes until it has ended. */
-    private final class Charge extends Operation {
+    private final class BufferedSend extends Operation {
         final long bytes;
 
-        Charge(long bytes) {
+        BufferedSend(long bytes) {
             super(true);
             this.bytes = bytes;
         }
@@ -63,60 +63,60 @@ public final class SendBuffer {
 
     /** Waits until every buffered message has left, and returns the buffer, if one was attached. */
     public @Nullable Object detach() {
-        List<Charge> waiting;
+        List<BufferedSend> waiting;
         Object buffer;
         lock.lock();
         try {
-            waiting = new ArrayList<>(charges);
+            waiting = new ArrayList<>(pending);
             buffer = attached;
-            charges.clear();
+            pending.clear();
             attached = null;
             capacity = 0;
             used = 0;
         } finally {
             lock.unlock();
         }
-        for (Charge charge : waiting) {
-            device.await(charge);
+        for (BufferedSend buffered : waiting) {
+            device.await(buffered);
         }
-        for (Charge charge : waiting) {
-            Checks.succeeded(charge);
+        for (BufferedSend buffered : waiting) {
+            Checks.succeeded(buffered);
         }
         return buffer;
     }
 
     void send(Messenger messenger, Payload copy, int dest, int tag) {
         device.progress();
-        if (!tryCharged(messenger, copy, dest, tag)) {
+        if (!tryBuffer(messenger, copy, dest, tag)) {
             messenger.send(copy, dest, tag);
         }
     }
 
     /** Returns false for a message that has no room here, but is small enough for its receiver to buffer. */
-    private boolean tryCharged(Messenger messenger, Payload copy, int dest, int tag) {
-        Charge charge = new Charge(copy.length() + Constants.BSEND_OVERHEAD);
+    private boolean tryBuffer(Messenger messenger, Payload copy, int dest, int tag) {
+        BufferedSend buffered = new BufferedSend(copy.length() + Constants.BSEND_OVERHEAD);
         lock.lock();
         try {
             reclaim();
-            if (charge.bytes > capacity - used && copy.length() > Device.BUFFERED_BYTES) {
+            if (buffered.bytes > capacity - used && copy.length() > Device.BUFFERED_BYTES) {
                 reclaimLate();
             }
-            if (charge.bytes > capacity - used) {
+            if (buffered.bytes > capacity - used) {
                 if (copy.length() <= Device.BUFFERED_BYTES) {
                     return false;
                 }
                 throw new MPIException(
                         ErrorClass.BUFFER,
-                        "a buffered send needs " + charge.bytes + " bytes, but "
+                        "a buffered send needs " + buffered.bytes + " bytes, but "
                                 + (attached == null
                                         ? "no buffer is attached"
                                         : "the attached buffer has " + (capacity - used) + " free"));
             }
-            messenger.startSend(charge, copy, dest, tag, false);
-            if (Operations.isDone(charge)) {
-                Checks.succeeded(charge);
+            messenger.startSend(buffered, copy, dest, tag, false);
+            if (Operations.isDone(buffered)) {
+                Checks.succeeded(buffered);
             } else {
-                remember(charge);
+                remember(buffered);
             }
             return true;
         } finally {
@@ -124,30 +124,30 @@ public final class SendBuffer {
         }
     }
 
-    private void remember(Charge charge) {
+    private void remember(BufferedSend buffered) {
         try {
-            charges.add(charge);
+            pending.add(buffered);
         } catch (Error e) {
             // The message is on its way, so the program must not send it again.
             device.fail(e);
             throw e;
         }
-        used += charge.bytes;
+        used += buffered.bytes;
     }
 
     private void reclaim() {
-        for (Charge charge = ended.poll(); charge != null; charge = ended.poll()) {
-            if (charges.remove(charge)) {
-                used -= charge.bytes;
+        for (BufferedSend buffered = ended.poll(); buffered != null; buffered = ended.poll()) {
+            if (pending.remove(buffered)) {
+                used -= buffered.bytes;
             }
         }
     }
 
     /** Before a send is refused, finds those that are done but whose continuation another thread has yet to run. */
     private void reclaimLate() {
-        for (Charge charge : charges) {
-            if (Operations.isDone(charge)) {
-                ended.add(charge);
+        for (BufferedSend buffered : pending) {
+            if (Operations.isDone(buffered)) {
+                ended.add(buffered);
             }
         }
         reclaim();

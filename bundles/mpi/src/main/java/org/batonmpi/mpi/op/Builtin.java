@@ -1,7 +1,7 @@
 package org.batonmpi.mpi.op;
 
 import mpi.MPIException;
-import org.batonmpi.mpi.data.Basic;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 
@@ -46,7 +46,7 @@ public enum Builtin {
         if (this == SUM || this == PROD) {
             return shape == Type.Shape.PLAIN || shape == Type.Shape.COMPLEX;
         }
-        boolean floating = type.element() == Basic.FLOAT || type.element() == Basic.DOUBLE;
+        boolean floating = type.element() == ElementKind.FLOAT || type.element() == ElementKind.DOUBLE;
         return shape == Type.Shape.PLAIN && (this == MAX || this == MIN || !floating);
     }
 

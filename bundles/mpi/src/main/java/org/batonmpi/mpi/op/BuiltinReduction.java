@@ -3,15 +3,15 @@ package org.batonmpi.mpi.op;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
-import org.batonmpi.mpi.data.Basic;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.spi.Data;
 
 /** A predefined operation on a datatype. */
 final class BuiltinReduction extends Reduction {
     private final Builtin op;
-    private final Basic kind;
+    private final ElementKind kind;
     private final int shift;
     private final int pieceBytes;
     private final boolean complexProduct;
@@ -21,7 +21,7 @@ final class BuiltinReduction extends Reduction {
         this.op = op;
         this.kind = type.element();
         this.shift = Integer.numberOfTrailingZeros(kind.bytes());
-        this.pieceBytes = Lanes.BYTES - Lanes.BYTES % grain();
+        this.pieceBytes = OperandArrays.BYTES - OperandArrays.BYTES % grain();
         this.complexProduct = op == Builtin.PROD && type.shape() == Type.Shape.COMPLEX;
     }
 
@@ -41,8 +41,8 @@ final class BuiltinReduction extends Reduction {
 
     @Override
     public void combine(
-            Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, Lanes lanes) {
-        Lanes.Pair pair = lanes.of(kind);
+            Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, OperandArrays arrays) {
+        OperandArrays.Pair pair = arrays.of(kind);
         for (long done = 0; done < bytes; done += pieceBytes) {
             int piece = (int) Math.min(pieceBytes, bytes - done);
             Buffers.copy(left, leftAt + done, pair.left(), 0, piece);
@@ -54,7 +54,7 @@ final class BuiltinReduction extends Reduction {
         }
     }
 
-    private void apply(Lanes.Pair pair, int bytes) {
+    private void apply(OperandArrays.Pair pair, int bytes) {
         int n = bytes >> shift;
         Object y = pair.y();
         if (op == Builtin.MINLOC || op == Builtin.MAXLOC) {
@@ -89,7 +89,7 @@ final class BuiltinReduction extends Reduction {
 
     /** Keeps the pair with the better value, and of equal values the one with the lower index. */
     private void locate(MemorySegment x, MemorySegment y, int bytes) {
-        Basic index = type().shape() == Type.Shape.PAIR ? kind : Basic.INT;
+        ElementKind index = type().shape() == Type.Shape.PAIR ? kind : ElementKind.INT;
         for (int at = 0; at < bytes; at += grain()) {
             int order = compare(kind, x, y, at) * (op == Builtin.MAXLOC ? -1 : 1);
             if (order < 0 || (order == 0 && compare(index, x, y, (long) at + kind.bytes()) < 0)) {
@@ -98,15 +98,15 @@ final class BuiltinReduction extends Reduction {
         }
     }
 
-    private static int compare(Basic kind, MemorySegment x, MemorySegment y, long at) {
-        if (kind == Basic.LONG) {
+    private static int compare(ElementKind kind, MemorySegment x, MemorySegment y, long at) {
+        if (kind == ElementKind.LONG) {
             return Long.compare(x.get(ValueLayout.JAVA_LONG_UNALIGNED, at), y.get(ValueLayout.JAVA_LONG_UNALIGNED, at));
         }
         // Adding zero makes the two zeros equal.
         return Double.compare(read(kind, x, at) + 0.0, read(kind, y, at) + 0.0);
     }
 
-    private static double read(Basic kind, MemorySegment segment, long at) {
+    private static double read(ElementKind kind, MemorySegment segment, long at) {
         return switch (kind) {
             case SHORT -> segment.get(ValueLayout.JAVA_SHORT_UNALIGNED, at);
             case INT -> segment.get(ValueLayout.JAVA_INT_UNALIGNED, at);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Combines a message with local data straight out of the transport. It can be aimed again once the receive has ended. */
 public final class Combiner extends Data {
-    private final Lanes lanes;
+    private final OperandArrays arrays;
     private final Piece incoming = new Piece();
     private @Nullable Reduction reduction;
     private boolean incomingIsLeft;
@@ -25,8 +25,8 @@ public final class Combiner extends Data {
         }
     }
 
-    public Combiner(Lanes lanes) {
-        this.lanes = lanes;
+    public Combiner(OperandArrays arrays) {
+        this.arrays = arrays;
     }
 
     /** Prepares for a receive at position zero, with a reduction that {@link Reduction#streams}. */
@@ -51,9 +51,9 @@ public final class Combiner extends Data {
         Reduction op = Objects.requireNonNull(reduction);
         incoming.memory = source;
         if (incomingIsLeft) {
-            op.combine(incoming, sourceOffset, local, localAt + position, out, outAt + position, length, lanes);
+            op.combine(incoming, sourceOffset, local, localAt + position, out, outAt + position, length, arrays);
         } else {
-            op.combine(local, localAt + position, incoming, sourceOffset, out, outAt + position, length, lanes);
+            op.combine(local, localAt + position, incoming, sourceOffset, out, outAt + position, length, arrays);
         }
     }
 }

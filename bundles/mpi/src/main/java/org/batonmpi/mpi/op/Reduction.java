@@ -33,5 +33,5 @@ public abstract class Reduction {
 
     /** Computes {@code out = left op right}. The result may take the very place of either operand. */
     public abstract void combine(
-            Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, Lanes lanes);
+            Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, OperandArrays arrays);
 }

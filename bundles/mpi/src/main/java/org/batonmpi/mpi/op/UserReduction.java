@@ -1,8 +1,8 @@
 package org.batonmpi.mpi.op;
 
 import java.nio.ByteBuffer;
-import org.batonmpi.mpi.data.Basic;
 import org.batonmpi.mpi.data.Buffers;
+import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,11 @@ public final class UserReduction extends Reduction {
         void call(Object in, Object inOut, int offset, int count);
     }
 
-    private final @Nullable Basic unit;
+    private final @Nullable ElementKind unit;
     private final Callback callback;
 
     /** Makes one whose callback takes arrays of this kind, or for null heap buffers of bytes. */
-    public UserReduction(Type type, @Nullable Basic unit, Callback callback) {
+    public UserReduction(Type type, @Nullable ElementKind unit, Callback callback) {
         super(type, 0);
         this.unit = unit;
         this.callback = callback;
@@ -42,7 +42,7 @@ public final class UserReduction extends Reduction {
 
     @Override
     public void combine(
-            Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, Lanes lanes) {
+            Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, OperandArrays arrays) {
         Type type = type();
         long most = Math.max(1, MAX_SPAN_BYTES / Math.max(type.size(), Math.abs(type.extent())));
         for (long done = 0; done < bytes; done += most * type.size()) {

@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import mpi.MPIException;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.channel.Members;
+import org.batonmpi.mpi.collective.CollectiveState;
 import org.batonmpi.mpi.collective.Collectives;
-import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.standard.Constants;
@@ -20,32 +20,32 @@ import org.jspecify.annotations.Nullable;
 /** The synchronisation calls of a window, and which targets they allow access to. */
 public final class Epochs {
 
-    private final Team team;
+    private final CollectiveState state;
     private final Channel channel;
     private final Members members;
-    private final Directory directory;
+    private final TargetTable targetTable;
     private final AtomicInteger locks = new AtomicInteger();
     private volatile boolean fenced;
     private volatile boolean lockedAll;
     private int @Nullable [] accessed;
     private Operation @Nullable [] completions;
 
-    private enum Step {
+    private enum TargetStep {
         START_FLUSH,
         FLUSH_LOCAL,
         RELEASE
     }
 
-    Epochs(Team team, Communicator communicator, Directory directory) {
-        this.team = team;
+    Epochs(CollectiveState state, Communicator communicator, TargetTable targetTable) {
+        this.state = state;
         this.channel = communicator.pointToPoint();
         this.members = communicator.local().members();
-        this.directory = directory;
+        this.targetTable = targetTable;
     }
 
     /** Returns a target that may be accessed now. */
     Target open(int rank) {
-        Target target = directory.target(rank);
+        Target target = targetTable.target(rank);
         if (!lockedAll && !fenced && !target.locked && !target.started) {
             throw misuse("rank " + rank + " is accessed outside any epoch; call fence, start, lock or lockAll first");
         }
@@ -59,7 +59,7 @@ public final class Epochs {
         } finally {
             // The other ranks must get out even if an access of this one was refused.
             fenced = !noSucceed;
-            Collectives.barrier(team, null);
+            Collectives.barrier(state, null);
         }
     }
 
@@ -84,8 +84,8 @@ public final class Epochs {
         }
         VarHandle.fullFence();
         for (int i = 0; i < origins.length; i++) {
-            expect(awaited[i], origins[i], Wire.COMPLETE_TAG);
-            signal(origins[i], Wire.POST_TAG);
+            expect(awaited[i], origins[i], WindowProtocol.COMPLETE_TAG);
+            signal(origins[i], WindowProtocol.POST_TAG);
         }
         completions = awaited;
     }
@@ -97,12 +97,12 @@ public final class Epochs {
         // Whatever can run out of memory comes before the first post is taken.
         Operation posted = new Operation();
         for (int rank : targets) {
-            directory.target(rank);
+            targetTable.target(rank);
         }
         for (int rank : targets) {
-            expect(posted, rank, Wire.POST_TAG);
+            expect(posted, rank, WindowProtocol.POST_TAG);
             await(posted);
-            directory.target(rank).started = true;
+            targetTable.target(rank).started = true;
         }
         fenced = false;
         accessed = targets;
@@ -118,8 +118,8 @@ public final class Epochs {
             flushKnown(true);
         } finally {
             for (int rank : targets) {
-                directory.target(rank).started = false;
-                signal(rank, Wire.COMPLETE_TAG);
+                targetTable.target(rank).started = false;
+                signal(rank, WindowProtocol.COMPLETE_TAG);
             }
         }
     }
@@ -147,8 +147,8 @@ public final class Epochs {
         if (rank == Constants.PROC_NULL) {
             return;
         }
-        Target target = directory.target(rank);
-        if (directory.refusesLocks(rank)) {
+        Target target = targetTable.target(rank);
+        if (targetTable.refusesLocks(rank)) {
             throw misuse("rank " + rank + " made its window with the hint no_locks");
         }
         if (target.locked || lockedAll || accessed != null) {
@@ -176,7 +176,7 @@ public final class Epochs {
      */
     private RuntimeException awaitFinalizing(int holder, Target target) {
         Operation unanswered = new Operation();
-        expect(unanswered, holder, Wire.UNSENT_TAG);
+        expect(unanswered, holder, WindowProtocol.UNSENT_TAG);
         channel.device().await(unanswered);
         return new MPIException(
                 ErrorClass.OTHER,
@@ -186,7 +186,7 @@ public final class Epochs {
     /** Marks the locks that this rank still holds as its session closes, so that nobody waits for them in vain. */
     void abandonLocks() {
         for (int rank = 0; rank < channel.size(); rank++) {
-            Target target = directory.known(rank);
+            Target target = targetTable.known(rank);
             try {
                 if (target != null) {
                     target.abandon();
@@ -201,7 +201,7 @@ public final class Epochs {
         if (rank == Constants.PROC_NULL) {
             return;
         }
-        Target target = directory.target(rank);
+        Target target = targetTable.target(rank);
         if (!target.locked) {
             throw misuse("rank " + rank + " is not locked");
         }
@@ -212,20 +212,20 @@ public final class Epochs {
 
     public void lockAll(boolean unchecked) {
         checkIdle("lockAll");
-        if (directory.refusesLocks(channel.rank())) {
+        if (targetTable.refusesLocks(channel.rank())) {
             throw misuse("the window was made with the hint no_locks");
         }
         // Whatever can run out of memory comes before the first lock, which nobody would give back.
         for (int rank = 0; !unchecked && rank < channel.size(); rank++) {
-            directory.target(rank);
+            targetTable.target(rank);
         }
         // In rank order: readers queue behind writers, so any other order could close a cycle of waits.
         for (int rank = 0; !unchecked && rank < channel.size(); rank++) {
             try {
-                acquire(directory.target(rank), false);
+                acquire(targetTable.target(rank), false);
             } catch (MPIException e) {
                 // No epoch begins, so the program cannot give back the locks that have been taken.
-                onKnown(Step.RELEASE);
+                onKnown(TargetStep.RELEASE);
                 throw e;
             }
         }
@@ -238,7 +238,7 @@ public final class Epochs {
             throw misuse("unlockAll is called without lockAll");
         }
         lockedAll = false;
-        onKnown(Step.RELEASE);
+        onKnown(TargetStep.RELEASE);
     }
 
     /** Completes the accesses to one target: at the origin, and with {@code remote} also there. */
@@ -246,7 +246,7 @@ public final class Epochs {
         if (rank == Constants.PROC_NULL) {
             return;
         }
-        Target target = directory.target(rank);
+        Target target = targetTable.target(rank);
         if (!lockedAll && !target.locked) {
             throw misuse("a flush needs a lock, and rank " + rank + " is not locked");
         }
@@ -281,25 +281,25 @@ public final class Epochs {
     private void flushKnown(boolean remote) {
         try {
             if (remote) {
-                onKnown(Step.START_FLUSH);
+                onKnown(TargetStep.START_FLUSH);
             }
         } finally {
-            onKnown(Step.FLUSH_LOCAL);
+            onKnown(TargetStep.FLUSH_LOCAL);
         }
     }
 
     /** Takes a step at every target that has been made. A failure at one is thrown only when all have had their turn. */
-    private void onKnown(Step step) {
+    private void onKnown(TargetStep step) {
         Throwable first = null;
         for (int rank = 0; rank < channel.size(); rank++) {
-            Target target = directory.known(rank);
+            Target target = targetTable.known(rank);
             if (target == null) {
                 continue;
             }
             try {
-                if (step == Step.START_FLUSH) {
+                if (step == TargetStep.START_FLUSH) {
                     target.startFlush();
-                } else if (step == Step.FLUSH_LOCAL) {
+                } else if (step == TargetStep.FLUSH_LOCAL) {
                     target.flushLocal();
                 } else {
                     target.release();

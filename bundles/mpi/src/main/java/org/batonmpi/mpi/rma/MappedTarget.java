@@ -3,7 +3,7 @@ package org.batonmpi.mpi.rma;
 import java.lang.invoke.VarHandle;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.Counters;
+import org.batonmpi.mpi.data.FetchAndAdd;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** A window that lies in this process's address space. Every operation is complete when it returns. */
 final class MappedTarget extends Target {
     final Data memory;
-    private final Control control;
-    private final Updater updater = new Updater();
+    private final LockWords lockWords;
+    private final AtomicUpdater updater = new AtomicUpdater();
 
-    MappedTarget(Channel channel, int rank, long bytes, long unit, Data memory, Control control) {
+    MappedTarget(Channel channel, int rank, long bytes, long unit, Data memory, LockWords lockWords) {
         super(channel, rank, bytes, unit);
         this.memory = memory;
-        this.control = control;
+        this.lockWords = lockWords;
     }
 
     private Data view(long place, Type type) {
@@ -55,11 +55,11 @@ final class MappedTarget extends Target {
             @Nullable Operation request) {
         Data view = view(place, op.type());
         long at = position(view, place, op.type());
-        control.enter();
+        lockWords.enter();
         try {
             updater.accumulate(op, origin, originAt, view, at, result, resultAt, length);
         } finally {
-            control.leave();
+            lockWords.leave();
         }
         complete(request);
     }
@@ -68,20 +68,20 @@ final class MappedTarget extends Target {
     boolean tryFetchAndAdd(@Nullable Object origin, @Nullable Object result, Type type, long disp) {
         int width = (int) type.size();
         long place = disp * unit;
-        Data amount = Counters.tryOpen(origin, type);
-        Data fetched = Counters.tryOpen(result, type);
+        Data amount = FetchAndAdd.tryOpen(origin, type);
+        Data fetched = FetchAndAdd.tryOpen(result, type);
         if (amount == null
                 || fetched == null
                 || (disp | unit) >>> 31 != 0
                 || place + width > bytes
-                || !Counters.isReachable(memory, place, width)) {
+                || !FetchAndAdd.isReachable(memory, place, width)) {
             return false;
         }
-        control.enter();
+        lockWords.enter();
         try {
-            Counters.add(amount, 0, memory, place, fetched, width);
+            FetchAndAdd.add(amount, 0, memory, place, fetched, width);
         } finally {
-            control.leave();
+            lockWords.leave();
         }
         return true;
     }
@@ -96,11 +96,11 @@ final class MappedTarget extends Target {
             long resultAt,
             long place,
             long length) {
-        control.enter();
+        lockWords.enter();
         try {
             updater.compareAndSwap(value, valueAt, expected, expectedAt, memory, place, result, resultAt, length);
         } finally {
-            control.leave();
+            lockWords.leave();
         }
     }
 
@@ -117,16 +117,16 @@ final class MappedTarget extends Target {
 
     @Override
     long add(int word, long amount) {
-        return control.add(word, amount);
+        return lockWords.add(word, amount);
     }
 
     @Override
     void markAbandoned(long holder) {
-        control.abandon(holder);
+        lockWords.abandon(holder);
     }
 
     @Override
     long releases() {
-        return control.releases();
+        return lockWords.releases();
     }
 }

@@ -13,11 +13,11 @@ import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** A window that is reached by asking its owner's {@link Server}. Operands are copied before a call returns. */
+/** A window that is reached by asking its owner's {@link WindowServer}. Operands are copied before a call returns. */
 final class MessageTarget extends Target implements Type.RunSink {
     private final ReentrantLock lock = new ReentrantLock();
-    private final Answers answers;
-    private final MemorySegment status = Buffers.allocate(Wire.STATUS_BYTES);
+    private final PendingReplies replies;
+    private final MemorySegment status = Buffers.allocate(WindowProtocol.STATUS_BYTES);
     private final Data statusData = Data.of(status);
     private MemorySegment message = Buffers.allocate(256);
     private Data messageData = Data.of(message);
@@ -29,22 +29,22 @@ final class MessageTarget extends Target implements Type.RunSink {
 
     private boolean statusExpected;
 
-    /** The lock's releases, from an answer that nobody has looked at. */
+    /** The lock's releases, from a reply that nobody has looked at. */
     private boolean releasesFresh;
 
     MessageTarget(Channel channel, int rank, long bytes, long unit) {
         super(channel, rank, bytes, unit);
-        this.answers = new Answers(channel, rank);
+        this.replies = new PendingReplies(channel, rank);
     }
 
     @Override
     void put(Data origin, long originAt, long place, Type type, long length) {
-        request(Wire.PUT, null, origin, originAt, null, 0, place, type, length, null);
+        request(WindowProtocol.PUT, null, origin, originAt, null, 0, place, type, length, null);
     }
 
     @Override
     void get(Data result, long resultAt, long place, Type type, long length, @Nullable Operation request) {
-        request(Wire.GET, null, null, 0, result, resultAt, place, type, length, request);
+        request(WindowProtocol.GET, null, null, 0, result, resultAt, place, type, length, request);
     }
 
     @Override
@@ -57,7 +57,7 @@ final class MessageTarget extends Target implements Type.RunSink {
             long place,
             long length,
             @Nullable Operation request) {
-        byte kind = result == null ? Wire.ACCUMULATE : Wire.GET_ACCUMULATE;
+        byte kind = result == null ? WindowProtocol.ACCUMULATE : WindowProtocol.GET_ACCUMULATE;
         Data operand = op.builtin() == Builtin.NO_OP ? null : origin;
         request(kind, op.builtin(), operand, originAt, result, resultAt, place, op.type(), length, request);
     }
@@ -73,8 +73,9 @@ final class MessageTarget extends Target implements Type.RunSink {
             Type type,
             long length,
             @Nullable Operation request) {
-        Answers.Countdown countdown = request == null ? null : new Answers.Countdown(channel.device(), request);
-        long most = type.isContiguous() ? Wire.PIECE_BYTES : Wire.SCATTERED_PIECE_BYTES;
+        PendingReplies.Countdown countdown =
+                request == null ? null : new PendingReplies.Countdown(channel.device(), request);
+        long most = type.isContiguous() ? WindowProtocol.PIECE_BYTES : WindowProtocol.SCATTERED_PIECE_BYTES;
         lock.lock();
         try {
             for (long done = 0; done < length; done += most) {
@@ -88,11 +89,11 @@ final class MessageTarget extends Target implements Type.RunSink {
                 }
                 long end = operand == null ? runsEnd() : append(runsEnd(), operand, operandAt + done, piece);
                 if (op != null) {
-                    message.set(ValueLayout.JAVA_BYTE, Wire.OP, (byte) op.ordinal());
-                    message.set(ValueLayout.JAVA_BYTE, Wire.TYPE, Wire.numberOf(type));
+                    message.set(ValueLayout.JAVA_BYTE, WindowProtocol.OP, (byte) op.ordinal());
+                    message.set(ValueLayout.JAVA_BYTE, WindowProtocol.TYPE, WindowProtocol.numberOf(type));
                 }
                 if (result != null) {
-                    answers.expect(result, resultAt + done, piece, countdown);
+                    replies.expect(result, resultAt + done, piece, countdown);
                 } else {
                     unconfirmed = true;
                 }
@@ -122,8 +123,8 @@ final class MessageTarget extends Target implements Type.RunSink {
             origin = place;
             run(0, length);
             long end = append(append(runsEnd(), value, valueAt, length), expected, expectedAt, length);
-            answers.expect(result, resultAt, length, null);
-            send(Wire.COMPARE_AND_SWAP, length, end, true);
+            replies.expect(result, resultAt, length, null);
+            send(WindowProtocol.COMPARE_AND_SWAP, length, end, true);
         } finally {
             lock.unlock();
         }
@@ -132,14 +133,14 @@ final class MessageTarget extends Target implements Type.RunSink {
     @Override
     public void run(long displacement, long length) {
         long at = runsEnd();
-        reserve(at + Wire.RUN_BYTES);
-        message.set(Wire.LONG, at, origin + displacement);
-        message.set(Wire.LONG, at + Long.BYTES, length);
+        reserve(at + WindowProtocol.RUN_BYTES);
+        message.set(WindowProtocol.LONG, at, origin + displacement);
+        message.set(WindowProtocol.LONG, at + Long.BYTES, length);
         runs++;
     }
 
     private long runsEnd() {
-        return Wire.HEADER_BYTES + (long) runs * Wire.RUN_BYTES;
+        return WindowProtocol.HEADER_BYTES + (long) runs * WindowProtocol.RUN_BYTES;
     }
 
     private long append(long end, Data data, long at, long length) {
@@ -150,7 +151,7 @@ final class MessageTarget extends Target implements Type.RunSink {
 
     private void reserve(long length) {
         if (length > message.byteSize()) {
-            MemorySegment larger = Buffers.allocate(Math.min(2 * length, Wire.MAX_REQUEST_BYTES))
+            MemorySegment larger = Buffers.allocate(Math.min(2 * length, WindowProtocol.MAX_REQUEST_BYTES))
                     .copyFrom(message);
             messageData = Data.of(larger);
             message = larger;
@@ -163,22 +164,22 @@ final class MessageTarget extends Target implements Type.RunSink {
             send(kind, length, end);
         } catch (RuntimeException | Error e) {
             if (answered) {
-                answers.withdraw();
+                replies.withdraw();
             }
             throw e;
         }
     }
 
     private void send(byte kind, long length, long end) {
-        message.set(ValueLayout.JAVA_BYTE, Wire.KIND, kind);
-        message.set(ValueLayout.JAVA_INT_UNALIGNED, Wire.RUNS, runs);
-        message.set(Wire.LONG, Wire.LENGTH, length);
+        message.set(ValueLayout.JAVA_BYTE, WindowProtocol.KIND, kind);
+        message.set(ValueLayout.JAVA_INT_UNALIGNED, WindowProtocol.RUNS, runs);
+        message.set(WindowProtocol.LONG, WindowProtocol.LENGTH, length);
         channel.device()
                 .send(
                         channel.peer(rank),
                         channel.sendContext(rank),
                         channel.rank(),
-                        Wire.REQUEST_TAG,
+                        WindowProtocol.REQUEST_TAG,
                         Device.NO_SIGNATURE,
                         messageData,
                         0,
@@ -190,7 +191,7 @@ final class MessageTarget extends Target implements Type.RunSink {
         lock.lock();
         try {
             if (unconfirmed) {
-                startAdd(Control.RELEASES, 0);
+                startAdd(LockWords.RELEASES, 0);
             }
         } finally {
             lock.unlock();
@@ -200,22 +201,22 @@ final class MessageTarget extends Target implements Type.RunSink {
     /** Sends the request whatever became of earlier ones, since it may give back a lock. */
     private void startAdd(int word, long amount) {
         if (statusExpected) {
-            awaitAnswers();
+            awaitReplies();
         }
         runs = 0;
-        message.set(ValueLayout.JAVA_BYTE, Wire.OP, (byte) word);
-        status.set(Wire.LONG, 2 * Long.BYTES, 0);
-        answers.expectStatus(statusData);
-        send(Wire.ADD, amount, Wire.HEADER_BYTES, true);
+        message.set(ValueLayout.JAVA_BYTE, WindowProtocol.OP, (byte) word);
+        status.set(WindowProtocol.LONG, 2 * Long.BYTES, 0);
+        replies.expectStatus(statusData);
+        send(WindowProtocol.ADD, amount, WindowProtocol.HEADER_BYTES, true);
         statusExpected = true;
         unconfirmed = false;
     }
 
-    private void awaitAnswers() {
-        answers.awaitAll();
+    private void awaitReplies() {
+        replies.awaitAll();
         if (statusExpected) {
             statusExpected = false;
-            answers.onRefusal((int) status.get(Wire.LONG, 2 * Long.BYTES));
+            replies.onRefusal((int) status.get(WindowProtocol.LONG, 2 * Long.BYTES));
         }
     }
 
@@ -223,8 +224,8 @@ final class MessageTarget extends Target implements Type.RunSink {
     void flushLocal() {
         lock.lock();
         try {
-            awaitAnswers();
-            answers.check();
+            awaitReplies();
+            replies.check();
         } finally {
             lock.unlock();
         }
@@ -236,8 +237,8 @@ final class MessageTarget extends Target implements Type.RunSink {
         try {
             startAdd(word, amount);
             flushLocal();
-            releasesFresh = word == Control.REQUESTS;
-            return status.get(Wire.LONG, 0);
+            releasesFresh = word == LockWords.REQUESTS;
+            return status.get(WindowProtocol.LONG, 0);
         } finally {
             lock.unlock();
         }
@@ -248,7 +249,7 @@ final class MessageTarget extends Target implements Type.RunSink {
         lock.lock();
         try {
             runs = 0;
-            send(Wire.ABANDON, holder, Wire.HEADER_BYTES);
+            send(WindowProtocol.ABANDON, holder, WindowProtocol.HEADER_BYTES);
         } finally {
             lock.unlock();
         }
@@ -259,10 +260,10 @@ final class MessageTarget extends Target implements Type.RunSink {
         lock.lock();
         try {
             if (!releasesFresh) {
-                add(Control.RELEASES, 0);
+                add(LockWords.RELEASES, 0);
             }
             releasesFresh = false;
-            return status.get(Wire.LONG, Long.BYTES);
+            return status.get(WindowProtocol.LONG, Long.BYTES);
         } finally {
             lock.unlock();
         }

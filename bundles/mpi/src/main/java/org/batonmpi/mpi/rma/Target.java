@@ -73,12 +73,12 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
     /** Asks the target to confirm what has been done so far; {@link #flushLocal} then waits for that. */
     abstract void startFlush();
 
-    /** Adds to a word of {@link Control}, after all that has been done so far, and returns what it held. */
+    /** Adds to a word of {@link LockWords}, after all that has been done so far, and returns what it held. */
     abstract long add(int word, long amount);
 
     abstract long releases();
 
-    /** Sets {@link Control#ABANDONED}, without waiting for the target. */
+    /** Sets {@link LockWords#ABANDONED}, without waiting for the target. */
     abstract void markAbandoned(long holder);
 
     final void flush() {
@@ -92,7 +92,7 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
      * @return {@link #GRANTED}, or the rank in {@code Finalize} whose hold on the lock this request would wait for
      */
     final int acquire(boolean exclusive) {
-        long ticket = add(Control.REQUESTS, exclusive ? WRITER : READER);
+        long ticket = add(LockWords.REQUESTS, exclusive ? WRITER : READER);
         // A writer waits for everyone before it, and a reader for the writers.
         long mask = exclusive ? -1 : READER - 1;
         long since = 0;
@@ -100,7 +100,7 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
             since = since == 0 ? System.nanoTime() : since;
             channel.device().progress();
             if (System.nanoTime() - since > POLL_NANOS) {
-                long holder = add(Control.ABANDONED, 0);
+                long holder = add(LockWords.ABANDONED, 0);
                 if (holder != 0) {
                     // Behind a reader that stays, no writer can ever have the lock, so other readers need not queue.
                     // They count no release, which a writer ahead of them could take for that reader's.
@@ -140,7 +140,7 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
         long amount = held;
         held = 0;
         if (amount != 0) {
-            add(Control.RELEASES, amount);
+            add(LockWords.RELEASES, amount);
         } else {
             flush();
         }

@@ -4,10 +4,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import mpi.MPIException;
 import org.batonmpi.mpi.channel.Channel;
-import org.batonmpi.mpi.collective.Team;
+import org.batonmpi.mpi.collective.CollectiveState;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.data.Buffers;
-import org.batonmpi.mpi.data.Staged;
+import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeBuilder;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -25,8 +25,8 @@ public final class Window {
     private final Device device;
     private final WindowMemory memory;
     private final Regions regions;
-    private final Directory directory;
-    private final Server server;
+    private final TargetTable targetTable;
+    private final WindowServer server;
     private final Epochs epochs;
 
     /**
@@ -43,14 +43,14 @@ public final class Window {
             boolean noLocks,
             boolean shared) {
         Channel channel = communicator.served();
-        Team team = communicator.team();
+        CollectiveState state = communicator.collectiveState();
         this.device = communicator.device();
         this.memory = new WindowMemory(buffer, bytes);
         try {
-            this.directory = new Directory(team, channel, memory, unit, noLocks, shared);
-            this.regions = new Regions(directory.own);
-            this.epochs = new Epochs(team, communicator, directory);
-            this.server = new Server(channel, regions, directory.control);
+            this.targetTable = new TargetTable(state, channel, memory, unit, noLocks, shared);
+            this.regions = new Regions(targetTable.own);
+            this.epochs = new Epochs(state, communicator, targetTable);
+            this.server = new WindowServer(channel, regions, targetTable.lockWords);
         } catch (RuntimeException | Error e) {
             memory.close();
             throw e;
@@ -77,7 +77,7 @@ public final class Window {
 
     /** Returns a rank's memory, for loads and stores. */
     public MemorySegment memoryOf(int rank) {
-        Target target = directory.target(rank);
+        Target target = targetTable.target(rank);
         if (target.bytes == 0) {
             return Arena.ofAuto().allocate(0);
         }
@@ -181,7 +181,7 @@ public final class Window {
     public void fetchAndOp(@Nullable Object origin, @Nullable Object result, int rank, long disp, Reduction op) {
         Type type = op.type();
         if (!(rank != Constants.PROC_NULL
-                && Updater.counts(op, type.size())
+                && AtomicUpdater.counts(op, type.size())
                 && epochs.open(rank) instanceof MappedTarget mapped
                 && mapped.tryFetchAndAdd(origin, result, type, disp))) {
             accumulate(origin, 1, type, result, 1, type, rank, disp, 1, op, null);
@@ -189,7 +189,7 @@ public final class Window {
     }
 
     public void compareAndSwap(Object origin, Object compare, Object result, Type type, int rank, long disp) {
-        if (!Wire.TYPES.contains(type) || type.shape() != Type.Shape.PLAIN) {
+        if (!WindowProtocol.TYPES.contains(type) || type.shape() != Type.Shape.PLAIN) {
             throw new MPIException(ErrorClass.TYPE, "compareAndSwap takes one basic element, not " + type);
         }
         Data value = Buffers.source(origin, 0, 1, type, true);
@@ -204,12 +204,16 @@ public final class Window {
 
     private Data sink(@Nullable Object buffer, long count, Type type, int rank) {
         return Buffers.sink(
-                buffer, 0, count, type, rank == Constants.PROC_NULL || directory.target(rank) instanceof MappedTarget);
+                buffer,
+                0,
+                count,
+                type,
+                rank == Constants.PROC_NULL || targetTable.target(rank) instanceof MappedTarget);
     }
 
     /** A confined segment can be filled only within this call. */
     private static void finish(Target target, @Nullable Data result, long bytes) {
-        if (result instanceof Staged staged) {
+        if (result instanceof StagedData staged) {
             target.flushLocal();
             staged.finish(bytes);
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that a window has allocated or mapped in this process, which {@link #close} releases together. A rank that peers
- * can map has one file: the memory that the window allocated, if any, and behind it the {@link Control} words.
+ * can map has one file: the memory that the window allocated, if any, and behind it the {@link LockWords}.
  */
 final class WindowMemory {
     private static final int LINE_BYTES = 64;
@@ -26,15 +26,15 @@ final class WindowMemory {
     private @Nullable WatchedArena arena;
     private @Nullable OwnedFile file;
     private @Nullable Object buffer;
-    private @Nullable MemorySegment control;
+    private @Nullable MemorySegment lockWords;
     private @Nullable Location location;
     private boolean closed;
 
-    /** Where peers find a rank's memory and its control words. */
-    record Location(SharedRegion memory, SharedRegion control) {}
+    /** Where peers find a rank's memory and its lock words. */
+    record Location(SharedRegion memory, SharedRegion lockWords) {}
 
-    /** A peer's memory and control words in this process. */
-    record Mapped(MemorySegment memory, MemorySegment control) {}
+    /** A peer's memory and lock words in this process. */
+    record Mapped(MemorySegment memory, MemorySegment lockWords) {}
 
     /** Stands for so many bytes of the program's buffer or, with no buffer, of new memory. */
     WindowMemory(@Nullable Object given, long bytes) {
@@ -44,12 +44,12 @@ final class WindowMemory {
     }
 
     /**
-     * Makes the memory and the control words, unless that has been done. After a failure it may be called again.
+     * Makes the memory and the lock words, unless that has been done. After a failure it may be called again.
      *
      * @param mustShare whether to fail if peers could not map them
      */
     synchronized void prepare(boolean mustShare) {
-        if (control != null) {
+        if (lockWords != null) {
             return;
         }
         SharedRegion givenRegion = given == null ? null : Buffers.memory(given).shared();
@@ -69,14 +69,15 @@ final class WindowMemory {
                         ErrorClass.NO_MEM, "it cannot have " + bytes + " bytes of shared memory: " + e.getMessage(), e);
             }
         }
-        if (control == null) {
+        if (lockWords == null) {
             allocatePrivately();
         }
     }
 
     private void share(@Nullable SharedRegion givenRegion, boolean mustShare) throws IOException {
-        long controlAt = given == null ? Math.ceilDiv(Math.min(bytes, Long.MAX_VALUE / 2), LINE_BYTES) * LINE_BYTES : 0;
-        long fileBytes = controlAt + Control.BYTES;
+        long lockWordsAt =
+                given == null ? Math.ceilDiv(Math.min(bytes, Long.MAX_VALUE / 2), LINE_BYTES) * LINE_BYTES : 0;
+        long fileBytes = lockWordsAt + LockWords.BYTES;
         OwnedFile made = mustShare ? OwnedFile.createEssential(fileBytes) : SharedBuffers.tryCreateFile(fileBytes);
         if (made == null) {
             return;
@@ -90,15 +91,15 @@ final class WindowMemory {
         }
         file = made;
         location = new Location(
-                givenRegion != null ? givenRegion : start, SharedRegion.of(start.owner(), start.key(), controlAt));
-        control = watched.watch(whole.asSlice(controlAt, Control.BYTES));
+                givenRegion != null ? givenRegion : start, SharedRegion.of(start.owner(), start.key(), lockWordsAt));
+        lockWords = watched.watch(whole.asSlice(lockWordsAt, LockWords.BYTES));
     }
 
     private void allocatePrivately() {
         if (buffer == null && bytes > 0) {
             buffer = arena().watch(arena().arena().allocate(bytes, LINE_BYTES));
         }
-        control = Arena.ofAuto().allocate(Control.BYTES, LINE_BYTES);
+        lockWords = Arena.ofAuto().allocate(LockWords.BYTES, LINE_BYTES);
     }
 
     /** Returns this rank's memory; null in a dynamic window. */
@@ -106,8 +107,8 @@ final class WindowMemory {
         return buffer == null ? null : new Regions.Region(buffer, Buffers.memory(buffer), 0, bytes);
     }
 
-    synchronized MemorySegment control() {
-        return Objects.requireNonNull(control);
+    synchronized MemorySegment lockWords() {
+        return Objects.requireNonNull(lockWords);
     }
 
     /** Returns null if peers cannot map this rank. */
@@ -115,17 +116,18 @@ final class WindowMemory {
         return location;
     }
 
-    /** Maps the first bytes of a peer's memory, and its control words. */
+    /** Maps the first bytes of a peer's memory, and its lock words. */
     synchronized Mapped map(SharedMemory host, Location peer, long length) throws IOException {
         if (closed) {
             throw new IOException("the window has been freed");
         }
         WatchedArena watched = arena();
-        MemorySegment words = host.map(peer.control, watched.arena());
-        MemorySegment memory = peer.memory.key() == peer.control.key() ? words : host.map(peer.memory, watched.arena());
+        MemorySegment words = host.map(peer.lockWords, watched.arena());
+        MemorySegment memory =
+                peer.memory.key() == peer.lockWords.key() ? words : host.map(peer.memory, watched.arena());
         return new Mapped(
                 watched.watch(memory.asSlice(peer.memory.offset(), length)),
-                watched.watch(words.asSlice(peer.control.offset(), Control.BYTES)));
+                watched.watch(words.asSlice(peer.lockWords.offset(), LockWords.BYTES)));
     }
 
     /** Gives the file's descriptor back, once all the peers that ever will have mapped it. */

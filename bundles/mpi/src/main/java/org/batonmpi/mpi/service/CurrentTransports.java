@@ -11,7 +11,7 @@ import org.batonmpi.Transports;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
-import org.batonmpi.mpi.session.Host;
+import org.batonmpi.mpi.session.HostFramework;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.mpi.session.OpenSession;
 import org.batonmpi.spi.Settings;
@@ -44,7 +44,7 @@ public final class CurrentTransports implements Transports {
 
     @Override
     public String routeTo(Comm comm, int rank) {
-        Channel channel = Handles.open(comm).pointToPoint();
+        Channel channel = CommAccess.open(comm).pointToPoint();
         Checks.rank("the rank", rank, channel.size());
         try {
             return channel.device().routes().routeTo(channel.peer(rank));
@@ -66,7 +66,7 @@ public final class CurrentTransports implements Transports {
     @Override
     public Map<String, NetModInfo> describe() {
         OpenSession session = Lifecycle.currentOrNull();
-        BundleContext context = Host.context();
+        BundleContext context = HostFramework.context();
         Map<String, NetModInfo> found = new TreeMap<>();
         try {
             Settings settings = session != null ? session.device().settings() : Settings.ofProcess();

@@ -63,9 +63,9 @@ public final class Lifecycle {
             if (current != null) {
                 throw new MPIException("MPI is already initialized");
             }
-            Device device = Host.deviceProvider().open();
+            Device device = HostFramework.deviceProvider().open();
 
-            Termination termination = new Termination(device, isProgram && !Host.isContainer());
+            Termination termination = new Termination(device, isProgram && !HostFramework.isContainer());
             termination.guardMainThread();
             OpenSession session = new OpenSession(device, termination, threadLevel);
             current = session;

@@ -3,8 +3,8 @@ package org.batonmpi.mpi.session;
 import java.io.IOException;
 import mpi.MPIException;
 import org.batonmpi.mpi.comm.Communicator;
-import org.batonmpi.mpi.comm.Registry;
-import org.batonmpi.mpi.dynamic.Meetings;
+import org.batonmpi.mpi.comm.CommunicatorRegistry;
+import org.batonmpi.mpi.dynamic.JobConnector;
 import org.batonmpi.mpi.dynamic.Ports;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.mpi.message.FreedReceives;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class OpenSession implements Senders {
     private final Device device;
     private final Termination termination;
-    private final Registry registry;
+    private final CommunicatorRegistry registry;
     private final SendBuffer sendBuffer;
     private final Ports ports;
     private final int threadLevel;
@@ -30,7 +30,8 @@ public final class OpenSession implements Senders {
         this.termination = termination;
         this.threadLevel = threadLevel;
         this.sendBuffer = new SendBuffer(device);
-        this.registry = new Registry(new ErrorScope(device, termination, ErrorScope.Handler.FATAL), sendBuffer);
+        this.registry =
+                new CommunicatorRegistry(new ErrorScope(device, termination, ErrorScope.Handler.FATAL), sendBuffer);
         this.ports = new Ports(device);
         device.setSenders(this);
     }
@@ -42,14 +43,14 @@ public final class OpenSession implements Senders {
 
     @Override
     public boolean mayOtherThreadsSend() {
-        return Host.isContainer() || ProgramThreads.mayHaveOthers();
+        return HostFramework.isContainer() || ProgramThreads.mayHaveOthers();
     }
 
     /** Connects to the job that spawned this one, which waits for that in its own call. */
     void joinParent() {
         String port = device.job().parentPort();
-        if (port != null && Host.claimParent()) {
-            Communicator joined = new Meetings(registry, ports, world(), 0).connect(port);
+        if (port != null && HostFramework.claimParent()) {
+            Communicator joined = new JobConnector(registry, ports, world(), 0).connect(port);
             joined.setName("MPI_COMM_PARENT");
             parent = joined;
         }
@@ -59,7 +60,7 @@ public final class OpenSession implements Senders {
         return device;
     }
 
-    public Registry registry() {
+    public CommunicatorRegistry registry() {
         return registry;
     }
 

@@ -33,7 +33,7 @@ public final class Termination implements ErrorScope.Terminator {
     void guardMainThread() {
         if (endsJobOnException()) {
             Thread main = Thread.currentThread();
-            main.setUncaughtExceptionHandler(new Guard(main.getUncaughtExceptionHandler()));
+            main.setUncaughtExceptionHandler(new ExceptionGuard(main.getUncaughtExceptionHandler()));
         }
     }
 
@@ -61,7 +61,7 @@ public final class Termination implements ErrorScope.Terminator {
         System.out.flush();
         System.err.flush();
         if (endsJobOnException()) {
-            Host.removeStorage();
+            HostFramework.removeStorage();
             launcher.abort(status, reason);
             // The program's shutdown hooks might wait for ranks that are being killed.
             Runtime.getRuntime().halt(status);
@@ -72,10 +72,10 @@ public final class Termination implements ErrorScope.Terminator {
         }
     }
 
-    private final class Guard implements Thread.UncaughtExceptionHandler {
+    private final class ExceptionGuard implements Thread.UncaughtExceptionHandler {
         private final Thread.UncaughtExceptionHandler previous;
 
-        Guard(Thread.UncaughtExceptionHandler previous) {
+        ExceptionGuard(Thread.UncaughtExceptionHandler previous) {
             this.previous = previous;
         }
 

@@ -3,8 +3,8 @@ package org.batonmpi.mpi.topology;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import mpi.MPIException;
+import org.batonmpi.mpi.collective.CollectiveState;
 import org.batonmpi.mpi.collective.Collectives;
-import org.batonmpi.mpi.collective.Team;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.Checks;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -30,16 +30,21 @@ public record Neighbourhood(int[] in, int[] inWeights, int[] out, int[] outWeigh
 
     /** Sends the edges that each rank gives, which may be anyone's, to both their ends. Collective. */
     public static Neighbourhood collect(
-            Team team, int size, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
+            CollectiveState state,
+            int size,
+            int[] sources,
+            int[] degrees,
+            int[] destinations,
+            int @Nullable [] weights) {
         int[][] outgoing = address(size, sources, degrees, destinations, weights);
         int[] sendCounts =
                 Arrays.stream(outgoing).mapToInt(edges -> edges.length).toArray();
         int[] counts = new int[sendCounts.length];
-        Collectives.allToAll(team, sendCounts, 0, 1, Type.INT, counts, 0, 1, Type.INT, null);
+        Collectives.allToAll(state, sendCounts, 0, 1, Type.INT, counts, 0, 1, Type.INT, null);
         int[] sent = Arrays.stream(outgoing).flatMapToInt(Arrays::stream).toArray();
         int[] edges = new int[Arrays.stream(counts).sum()];
         Collectives.allToAllv(
-                team,
+                state,
                 sent,
                 0,
                 sendCounts,
@@ -67,15 +72,25 @@ public record Neighbourhood(int[] in, int[] inWeights, int[] out, int[] outWeigh
         Checks.atLeast("destinations", Checks.given("destinations", destinations).length, total);
         int[] to = ranks("destinations", Arrays.copyOf(destinations, (int) total), size);
         int[] weight = weights(weights, to.length);
-        IntStream.Builder[] mail = new IntStream.Builder[size];
-        Arrays.setAll(mail, rank -> IntStream.builder());
+        IntStream.Builder[] outgoingEdges = new IntStream.Builder[size];
+        Arrays.setAll(outgoingEdges, rank -> IntStream.builder());
         for (int i = 0, edge = 0; i < from.length; i++) {
             for (int end = edge + degrees[i]; edge < end; edge++) {
-                mail[from[i]].add(from[i]).add(to[edge]).add(weight[edge]).add(0);
-                mail[to[edge]].add(from[i]).add(to[edge]).add(weight[edge]).add(1);
+                outgoingEdges[from[i]]
+                        .add(from[i])
+                        .add(to[edge])
+                        .add(weight[edge])
+                        .add(0);
+                outgoingEdges[to[edge]]
+                        .add(from[i])
+                        .add(to[edge])
+                        .add(weight[edge])
+                        .add(1);
             }
         }
-        return Arrays.stream(mail).map(edges -> edges.build().toArray()).toArray(int[][]::new);
+        return Arrays.stream(outgoingEdges)
+                .map(edges -> edges.build().toArray())
+                .toArray(int[][]::new);
     }
 
     private static int[] column(int[] edges, int flag, int field) {

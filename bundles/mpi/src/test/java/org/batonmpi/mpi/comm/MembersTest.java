@@ -1,7 +1,5 @@
 package org.batonmpi.mpi.comm;
 
-import org.batonmpi.mpi.standard.Constants;
-import org.batonmpi.mpi.channel.Members;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -9,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.batonmpi.mpi.channel.Members;
+import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Peer;

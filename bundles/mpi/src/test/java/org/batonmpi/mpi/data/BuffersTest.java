@@ -115,7 +115,7 @@ class BuffersTest {
                                 () -> sink.copyFrom(at, MemorySegment.ofArray(new int[] {7}), 0, 4),
                                 r -> new Thread(r).start())
                         .join();
-                if (sink instanceof Staged staged) {
+                if (sink instanceof StagedData staged) {
                     staged.finish(4);
                 }
                 assertFalse(sink.isStable());

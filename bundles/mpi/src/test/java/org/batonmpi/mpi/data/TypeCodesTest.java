@@ -19,7 +19,7 @@ class TypeCodesTest {
     private static Type struct(List<Type> fields) {
         TypeBuilder builder = new TypeBuilder();
         fields.forEach(field -> builder.add(0, 1, field));
-        return builder.build(Basic.BYTE);
+        return builder.build(ElementKind.BYTE);
     }
 
     /** Returns a nested type, and appends its elements to the list. */
@@ -35,7 +35,7 @@ class TypeCodesTest {
             builder.add(random.nextInt(100), count, random(random, random.nextInt(depth), inner));
             Collections.nCopies(count, inner).forEach(elements::addAll);
         }
-        return builder.build(Basic.BYTE);
+        return builder.build(ElementKind.BYTE);
     }
 
     @Test

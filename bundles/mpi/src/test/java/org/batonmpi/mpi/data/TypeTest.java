@@ -61,7 +61,7 @@ class TypeTest {
                 elements.addAll(field.repeated(displacement, length));
                 next = displacement + length * field.type.extent();
             }
-            return new Model(builder.build(Basic.BYTE), elements);
+            return new Model(builder.build(ElementKind.BYTE), elements);
         }
         int count = random.nextInt(5);
         int length = random.nextInt(1, 4);
@@ -145,13 +145,13 @@ class TypeTest {
     @Test
     void padsStructsAndKeepsMarkedBounds() {
         Type padded =
-                new TypeBuilder().add(0, 1, Type.DOUBLE).add(8, 1, Type.BYTE).build(Basic.BYTE);
+                new TypeBuilder().add(0, 1, Type.DOUBLE).add(8, 1, Type.BYTE).build(ElementKind.BYTE);
         assertEquals(16, padded.extent());
         Type marked = new TypeBuilder()
                 .add(-12, 1, Type.LB)
                 .add(0, 1, Type.INT)
                 .add(24, 1, Type.UB)
-                .build(Basic.INT);
+                .build(ElementKind.INT);
         Type two = TypeBuilder.vector(1, 2, 0, marked);
         assertEquals(List.of(-12L, 72L, 0L, 40L), List.of(two.lb(), two.extent(), two.trueLb(), two.trueExtent()));
         assertEquals(-1, padded.elementsOf(4));

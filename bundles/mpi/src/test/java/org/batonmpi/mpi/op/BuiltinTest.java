@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class BuiltinTest {
     private static void combine(Builtin op, Type type, Object left, Object inOut) {
         Data out = Buffers.memory(inOut);
-        op.on(type).combine(Buffers.memory(left), 0, out, 0, out, 0, Buffers.capacity(inOut), new Lanes());
+        op.on(type).combine(Buffers.memory(left), 0, out, 0, out, 0, Buffers.capacity(inOut), new OperandArrays());
     }
 
     private static long reference(Builtin op, long x, long y) {
@@ -40,7 +40,7 @@ class BuiltinTest {
     @Test
     void everyOperationOnEveryNumberAgreesWithArithmetic() {
         Random random = new Random(1);
-        int length = Lanes.BYTES + 3;
+        int length = OperandArrays.BYTES + 3;
         for (Type type : List.of(Type.BYTE, Type.SHORT, Type.CHAR, Type.INT, Type.LONG, Type.FLOAT, Type.DOUBLE)) {
             boolean floating = type == Type.FLOAT || type == Type.DOUBLE;
             for (Builtin op : Arrays.copyOf(Builtin.values(), Builtin.MINLOC.ordinal())) {

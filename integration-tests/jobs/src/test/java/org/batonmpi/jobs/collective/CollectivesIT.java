@@ -54,10 +54,10 @@ class CollectivesIT {
                     Method core = Comm.class.getDeclaredMethod("core");
                     core.setAccessible(true);
                     // The algorithms for several hosts are right anywhere, if every member chooses them.
-                    Object team = ((Communicator) core.invoke(part)).team();
-                    Field oneHost = team.getClass().getDeclaredField("oneHost");
+                    Object state = ((Communicator) core.invoke(part)).collectiveState();
+                    Field oneHost = state.getClass().getDeclaredField("oneHost");
                     oneHost.setAccessible(true);
-                    oneHost.set(team, false);
+                    oneHost.set(state, false);
                     algorithms(part, 1000);
                 }
                 part.free();

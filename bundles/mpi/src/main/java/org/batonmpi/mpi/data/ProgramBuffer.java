@@ -1,0 +1,199 @@
+package org.batonmpi.mpi.data;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Objects;
+import org.batonmpi.mpi.memory.SharedBuffers;
+import org.jspecify.annotations.Nullable;
+
+/** All of one buffer of the program, with what has to be known to check a call against it. */
+// A pattern switch would bootstrap method handles on the way to the first message.
+@SuppressWarnings("IfChainToSwitch")
+sealed class ProgramBuffer extends WordData {
+    private static final int VIEWS = 16;
+
+    final Object buffer;
+    final long bytes;
+
+    /** The kind of element that datatypes must have, or null if any will do. */
+    final @Nullable ElementKind kind;
+
+    final boolean readOnly;
+
+    /** Whether only one thread may touch it. */
+    final boolean confined;
+
+    private @Nullable ProgramBuffer unconfined;
+    private @Nullable NoncontiguousData @Nullable [] views;
+
+    private ProgramBuffer(
+            Object buffer, MemorySegment segment, @Nullable ByteBuffer direct, @Nullable ElementKind kind) {
+        boolean closeable = segment.isNative() && Scopes.isCloseable(segment.scope());
+        boolean stable = segment.isNative() && !closeable;
+        super(segment, direct, stable, stable ? SharedBuffers.regionOf(segment) : null, closeable);
+        this.buffer = buffer;
+        this.bytes = segment.byteSize();
+        this.kind = kind;
+        this.readOnly = segment.isReadOnly();
+        this.confined = closeable && !segment.isAccessibleBy(Scopes.STRANGER);
+    }
+
+    private ProgramBuffer(ProgramBuffer confined, MemorySegment alias) {
+        super(alias, null, false, null, false);
+        this.buffer = confined.buffer;
+        this.bytes = confined.bytes;
+        this.kind = null;
+        this.readOnly = confined.readOnly;
+        this.confined = false;
+    }
+
+    private ProgramBuffer(boolean[] array) {
+        this.buffer = array;
+        this.bytes = array.length;
+        this.kind = ElementKind.BOOLEAN;
+        this.readOnly = false;
+        this.confined = false;
+    }
+
+    /** Returns null if it is no kind of primitive buffer. */
+    static @Nullable ProgramBuffer wrap(Object buffer) {
+        if (buffer instanceof Buffer nio) {
+            Buffer whole = nio.duplicate().clear();
+            ByteBuffer direct = whole instanceof ByteBuffer own && own.isDirect() ? own : null;
+            return new ProgramBuffer(
+                    buffer, MemorySegment.ofBuffer(whole), direct, nio.isDirect() ? null : kindOf(nio));
+        } else if (buffer instanceof byte[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.BYTE);
+        } else if (buffer instanceof int[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.INT);
+        } else if (buffer instanceof long[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.LONG);
+        } else if (buffer instanceof double[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.DOUBLE);
+        } else if (buffer instanceof float[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.FLOAT);
+        } else if (buffer instanceof char[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.CHAR);
+        } else if (buffer instanceof short[] array) {
+            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.SHORT);
+        } else if (buffer instanceof boolean[] array) {
+            return Booleans.over(array);
+        }
+        return buffer instanceof MemorySegment segment ? wrap(buffer, segment, null) : null;
+    }
+
+    private static ProgramBuffer wrap(Object buffer, MemorySegment segment, @Nullable ElementKind kind) {
+        return new ProgramBuffer(buffer, segment, null, kind);
+    }
+
+    /** Returns the kind of a typed buffer's elements, or null for a buffer of bytes. */
+    static @Nullable ElementKind kindOf(Buffer buffer) {
+        if (buffer instanceof DoubleBuffer) {
+            return ElementKind.DOUBLE;
+        } else if (buffer instanceof IntBuffer) {
+            return ElementKind.INT;
+        } else if (buffer instanceof LongBuffer) {
+            return ElementKind.LONG;
+        } else if (buffer instanceof FloatBuffer) {
+            return ElementKind.FLOAT;
+        } else if (buffer instanceof ShortBuffer) {
+            return ElementKind.SHORT;
+        }
+        return buffer instanceof CharBuffer ? ElementKind.CHAR : null;
+    }
+
+    /**
+     * Returns confined memory in a form that any thread may touch, or null if native access is denied. Only the owner
+     * can free it, so that is safe for as long as the owner is blocked in a call that runs none of its code.
+     */
+    @SuppressWarnings("restricted")
+    @Nullable
+    ProgramBuffer unconfined() {
+        if (unconfined == null && ProgramBuffer.class.getModule().isNativeAccessEnabled()) {
+            long address = Objects.requireNonNull(segment()).address();
+            unconfined =
+                    new ProgramBuffer(this, MemorySegment.ofAddress(address).reinterpret(bytes));
+        }
+        return unconfined;
+    }
+
+    /** Returns this memory as an array of a noncontiguous type that has an item at {@code origin}. */
+    NoncontiguousData view(Type type, long origin) {
+        long first = type.extent() > 0 ? Math.floorMod(origin, type.extent()) : origin;
+        if (first > origin) {
+            first = origin;
+        }
+        @Nullable NoncontiguousData[] known = views;
+        if (known == null) {
+            known = new NoncontiguousData[VIEWS];
+            views = known;
+        }
+        int hash = ((System.identityHashCode(type) + Long.hashCode(first)) * 0x9E3779B9) >>> 24;
+        int free = hash % VIEWS;
+        for (int i = 0; i < VIEWS; i++) {
+            int slot = (hash + i) % VIEWS;
+            NoncontiguousData view = known[slot];
+            if (view == null) {
+                free = slot;
+                break;
+            }
+            if (view.type == type && view.origin == first) {
+                return view;
+            }
+        }
+        NoncontiguousData view = new NoncontiguousData(this, type, first);
+        known[free] = view;
+        return view;
+    }
+
+    /** Tells the arenas that a program can close from those that only the collector frees. */
+    private static final class Scopes {
+        static final Thread STRANGER = new Thread(null, null, "baton-never-started", 0, false);
+        private static final Class<?> GLOBAL = Arena.global().scope().getClass();
+        private static final Class<?> AUTOMATIC = Arena.ofAuto().scope().getClass();
+        private static final Class<?> BUFFER =
+                MemorySegment.ofBuffer(ByteBuffer.allocateDirect(0)).scope().getClass();
+
+        static boolean isCloseable(MemorySegment.Scope scope) {
+            Class<?> type = scope.getClass();
+            return type != BUFFER && type != AUTOMATIC && type != GLOBAL;
+        }
+    }
+
+    /** The one kind of array that no segment can wrap. */
+    private static final class Booleans extends ProgramBuffer {
+        private final boolean[] values;
+
+        private Booleans(boolean[] array) {
+            super(array);
+            this.values = array;
+        }
+
+        static ProgramBuffer over(boolean[] array) {
+            return new Booleans(array);
+        }
+
+        @Override
+        protected void gather(long position, MemorySegment target, long targetOffset, long length) {
+            for (int i = 0; i < length; i++) {
+                target.set(ValueLayout.JAVA_BOOLEAN, targetOffset + i, values[(int) position + i]);
+            }
+        }
+
+        @Override
+        protected void scatter(long position, MemorySegment source, long sourceOffset, long length) {
+            for (int i = 0; i < length; i++) {
+                values[(int) position + i] = source.get(ValueLayout.JAVA_BYTE, sourceOffset + i) != 0;
+            }
+        }
+    }
+}
