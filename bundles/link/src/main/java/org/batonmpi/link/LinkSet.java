@@ -44,7 +44,7 @@ public class LinkSet {
     long bells;
 
     private final Selector selector;
-    private final Lingering lingering = new Lingering(scratch);
+    private final ClosingSockets closingSockets = new ClosingSockets(scratch);
     // Replaced rather than changed, so that a link can leave during a poll.
     private RingLink[] rings = new RingLink[0];
     private StreamLink[] streams = new StreamLink[0];
@@ -109,7 +109,7 @@ public class LinkSet {
 
     /** See {@link Endpoint#arm}. */
     public final long arm() {
-        hearBells();
+        drainDoorbells();
         long nowNs = System.nanoTime();
         long sleepNs = Long.MAX_VALUE;
         for (RingLink ring : rings) {
@@ -123,14 +123,14 @@ public class LinkSet {
 
     /** See {@link Endpoint#maintain}. */
     public final void maintain(long nowNs) {
-        if (hearBells()) {
+        if (drainDoorbells()) {
             // The bell may have been meant for a thread that is still asleep.
             host.wake();
         }
         for (StreamLink stream : streams) {
             stream.maintain();
         }
-        lingering.sweep(System.nanoTime());
+        closingSockets.sweep(System.nanoTime());
     }
 
     /** Reports {@code wakeups}: how often a peer had to be woken from its sleep. */
@@ -141,7 +141,7 @@ public class LinkSet {
     /** Releases the set, whose links have been closed. */
     public final void close() {
         SocketLine.closeQuietly(selector);
-        lingering.finish();
+        closingSockets.finish();
     }
 
     final SelectionKey register(Link link) throws IOException {
@@ -164,11 +164,11 @@ public class LinkSet {
     }
 
     /** Tells the peer at once that this side has closed. */
-    final void hangUp(SocketChannel socket, boolean lingers) {
+    final void closeSocket(SocketChannel socket, boolean lingers) {
         try {
             socket.shutdownOutput();
             if (lingers) {
-                lingering.add(socket);
+                closingSockets.add(socket);
                 return;
             }
         } catch (IOException e) {
@@ -177,13 +177,13 @@ public class LinkSet {
         SocketLine.closeQuietly(socket);
     }
 
-    private boolean hearBells() {
+    private boolean drainDoorbells() {
         boolean heard = false;
         if (rings.length > 0) {
             select();
             for (RingLink ring : rings) {
                 if (ring.readable) {
-                    ring.hearBell();
+                    ring.drainDoorbell();
                     heard = true;
                 }
             }

@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
  *
  * <pre>
  * half:    0  token (8)       in the first half: proves that both sides map the same pages
- *        128  nap (8)         changes before this side sleeps; odd if it also waits for room
+ *        128  sleep (8)       changes before this side sleeps; odd if it also waits for room
  *        256  slots read (8) | bulk bytes read (8)      how far this side has read the other half
  *       2048  slots
  *             bulk bytes
@@ -32,7 +32,7 @@ record RingLayout(int slots, int bulkBytes) {
     static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 
     static final long TOKEN = 0;
-    static final int NAP = 128;
+    static final int SLEEP_WORD = 128;
     static final int SLOTS_READ = 256;
     static final int BULK_READ = 264;
     static final int SLOTS = 2048;

@@ -13,7 +13,7 @@ import org.batonmpi.spi.netmod.Retention;
 /**
  * A link through shared memory. Its socket is a doorbell, and tells when the peer has gone.
  *
- * <p>A side that is about to sleep changes its nap word; the other rings once for each value that it sees. The ringer
+ * <p>A side that is about to sleep changes its sleep word; the other rings once for each value that it sees. The ringer
  * reads the word without a fence, so it can miss a change made while its own last store was still on its way. The
  * sleeper makes up for that by looking again a moment after each change.
  */
@@ -26,9 +26,9 @@ final class RingLink extends Link {
     private final RingWriter writer;
     private final RingReader reader;
     private final int maxPayload;
-    private long napRung;
-    private long nap;
-    private long napChangedNs;
+    private long rungSleepWord;
+    private long sleepWord;
+    private long sleepWordChangedNs;
     private boolean armed;
     private boolean refused;
 
@@ -46,8 +46,8 @@ final class RingLink extends Link {
         reader = new RingReader(layout, own, other, new Runnable() {
             @Override
             public void run() {
-                long theirs = RingLayout.acquire(otherWords, RingLayout.NAP);
-                if (theirs != napRung && (theirs & WANTS_ROOM) != 0) {
+                long theirs = RingLayout.acquire(otherWords, RingLayout.SLEEP_WORD);
+                if (theirs != rungSleepWord && (theirs & WANTS_ROOM) != 0) {
                     ring(theirs);
                 }
             }
@@ -70,8 +70,8 @@ final class RingLink extends Link {
             refused = true;
             return false;
         }
-        long theirs = RingLayout.acquire(otherWords, RingLayout.NAP);
-        if (theirs != napRung) {
+        long theirs = RingLayout.acquire(otherWords, RingLayout.SLEEP_WORD);
+        if (theirs != rungSleepWord) {
             ring(theirs);
         }
         if (answering) {
@@ -110,10 +110,10 @@ final class RingLink extends Link {
         if (ending != null || reader.hasPacket()) {
             return 0;
         }
-        if (!armed || (refused && (nap & WANTS_ROOM) == 0)) {
-            nap = (nap | WANTS_ROOM) + 1 + (refused ? WANTS_ROOM : 0);
-            WORD.setVolatile(own, (long) RingLayout.NAP, nap);
-            napChangedNs = nowNs;
+        if (!armed || (refused && (sleepWord & WANTS_ROOM) == 0)) {
+            sleepWord = (sleepWord | WANTS_ROOM) + 1 + (refused ? WANTS_ROOM : 0);
+            WORD.setVolatile(own, (long) RingLayout.SLEEP_WORD, sleepWord);
+            sleepWordChangedNs = nowNs;
             armed = true;
         }
         if (refused && writer.findRoom()) {
@@ -123,11 +123,11 @@ final class RingLink extends Link {
         if (reader.hasPacket()) {
             return 0;
         }
-        return nowNs - napChangedNs < SETTLE_NS / 2 ? SETTLE_NS : Long.MAX_VALUE;
+        return nowNs - sleepWordChangedNs < SETTLE_NS / 2 ? SETTLE_NS : Long.MAX_VALUE;
     }
 
     /** Empties the socket, which the selector has found readable. */
-    void hearBell() {
+    void drainDoorbell() {
         readable = false;
         armed = false;
         try {
@@ -142,11 +142,11 @@ final class RingLink extends Link {
     @Override
     void release(boolean whole) {
         reader.stop();
-        set.hangUp(socket, false);
+        set.closeSocket(socket, false);
     }
 
     private void ring(long theirs) {
-        napRung = theirs;
+        rungSleepWord = theirs;
         set.bells++;
         try {
             // A socket too full for one byte already holds a bell.

@@ -31,7 +31,7 @@ final class StreamLink extends Link implements Lmt {
 
     @Override
     public int maxPayload() {
-        return Frame.MAX_PAYLOAD;
+        return StreamFrame.MAX_PAYLOAD;
     }
 
     @Override
@@ -58,7 +58,7 @@ final class StreamLink extends Link implements Lmt {
 
     @Override
     public long thresholdBytes() {
-        return Frame.MAX_PAYLOAD;
+        return StreamFrame.MAX_PAYLOAD;
     }
 
     @Override
@@ -130,7 +130,7 @@ final class StreamLink extends Link implements Lmt {
     void release(boolean whole) {
         writer.discard();
         reader.stop();
-        set.hangUp(socket, whole);
+        set.closeSocket(socket, whole);
     }
 
     private void flushNow() {

@@ -6,7 +6,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import org.batonmpi.link.Transfers.Transfer;
+import org.batonmpi.link.StreamTransferQueue.StreamTransfer;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ final class StreamReader {
     /** How much is read ahead while a payload is expected that the kernel could put in place itself. */
     private static final int PEEK_BYTES = 8 << 10;
 
-    final Transfers transfers = new Transfers();
+    final StreamTransferQueue transfers = new StreamTransferQueue();
 
     private final SocketChannel socket;
     private final MemorySegment memory;
@@ -23,7 +23,7 @@ final class StreamReader {
     private int start;
     private int end;
     /** The transfer whose chunk has begun. */
-    private @Nullable Transfer current;
+    private @Nullable StreamTransfer current;
 
     private int chunkLeftBytes;
     private boolean interrupted;
@@ -31,7 +31,7 @@ final class StreamReader {
 
     StreamReader(SocketChannel socket, Arena arena) {
         this.socket = socket;
-        memory = arena.allocate(Frame.BUFFER_BYTES, 64);
+        memory = arena.allocate(StreamFrame.BUFFER_BYTES, 64);
         buffer = memory.asByteBuffer();
     }
 
@@ -52,13 +52,13 @@ final class StreamReader {
             current.advance(count);
             chunkLeftBytes -= count;
         } else {
-            if (start == end || start > Frame.BUFFER_BYTES - Frame.packetBytes(Frame.MAX_PAYLOAD)) {
+            if (start == end || start > StreamFrame.BUFFER_BYTES - StreamFrame.packetBytes(StreamFrame.MAX_PAYLOAD)) {
                 moveToFront();
             }
-            Transfer expected = transfers.oldest();
+            StreamTransfer expected = transfers.oldest();
             boolean peeks = start == end && expected != null && expected.isNative();
             count = check(socket.read(
-                    buffer.limit(peeks ? PEEK_BYTES : Frame.BUFFER_BYTES).position(end)));
+                    buffer.limit(peeks ? PEEK_BYTES : StreamFrame.BUFFER_BYTES).position(end)));
             end += count;
         }
         return count > 0;
@@ -76,24 +76,24 @@ final class StreamReader {
                 count++;
                 continue;
             }
-            if (end - start < Frame.HEAD_BYTES) {
+            if (end - start < StreamFrame.HEAD_BYTES) {
                 break;
             }
             long at = start;
-            int length = (int) Frame.INT.get(memory, at);
-            int kind = (int) Frame.INT.get(memory, at + Frame.KIND);
-            long first = (long) Frame.LONG.get(memory, at + Frame.FIRST);
-            if (kind != Frame.PACKET || length < 0 || length > Frame.MAX_PAYLOAD) {
+            int length = (int) StreamFrame.INT.get(memory, at);
+            int kind = (int) StreamFrame.INT.get(memory, at + StreamFrame.KIND);
+            long first = (long) StreamFrame.LONG.get(memory, at + StreamFrame.FIRST);
+            if (kind != StreamFrame.PACKET || length < 0 || length > StreamFrame.MAX_PAYLOAD) {
                 beginChunk(kind, length, first);
                 continue;
             }
-            if (end - start < Frame.packetBytes(length)) {
+            if (end - start < StreamFrame.packetBytes(length)) {
                 break;
             }
-            start += Frame.packetBytes(length);
+            start += StreamFrame.packetBytes(length);
             count++;
-            long envelope = (long) Frame.LONG.get(memory, at + Frame.SECOND);
-            if (!receiver.onPacket(first, envelope, memory, at + Frame.HEAD_BYTES, length)) {
+            long envelope = (long) StreamFrame.LONG.get(memory, at + StreamFrame.SECOND);
+            if (!receiver.onPacket(first, envelope, memory, at + StreamFrame.HEAD_BYTES, length)) {
                 interrupted = start < end;
                 break;
             }
@@ -109,17 +109,17 @@ final class StreamReader {
     }
 
     private void beginChunk(int kind, int length, long id) throws IOException {
-        Transfer transfer = kind == Frame.CHUNK ? transfers.find(id) : null;
+        StreamTransfer transfer = kind == StreamFrame.CHUNK ? transfers.find(id) : null;
         if (transfer == null || length < 0 || length > transfer.leftBytes) {
             throw new IOException("the peer sent a frame of kind " + kind + " and length " + length + " out of turn");
         }
-        start += Frame.HEAD_BYTES;
+        start += StreamFrame.HEAD_BYTES;
         current = transfer;
         chunkLeftBytes = length;
     }
 
     /** Tells whether the chunk has ended. */
-    private boolean continueChunk(Transfer transfer, Receiver receiver) {
+    private boolean continueChunk(StreamTransfer transfer, Receiver receiver) {
         int length = Math.min(chunkLeftBytes, end - start);
         if (length > 0) {
             transfer.data.copyFrom(transfer.offset, memory, start, length);

@@ -5,7 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import org.batonmpi.link.Transfers.Transfer;
+import org.batonmpi.link.StreamTransferQueue.StreamTransfer;
 import org.batonmpi.spi.Data;
 
 /** Frames packets and large payloads, and writes them to a socket. Packets overtake payloads between chunks. */
@@ -17,7 +17,7 @@ final class StreamWriter {
     /** The most writes in one flush, so that one peer does not starve the others. */
     private static final int MAX_WRITES = 8;
 
-    final Transfers transfers = new Transfers();
+    final StreamTransferQueue transfers = new StreamTransferQueue();
 
     private final SocketChannel socket;
     private final MemorySegment memory;
@@ -32,22 +32,22 @@ final class StreamWriter {
 
     StreamWriter(SocketChannel socket, Arena arena) {
         this.socket = socket;
-        memory = arena.allocate(Frame.BUFFER_BYTES, 64);
+        memory = arena.allocate(StreamFrame.BUFFER_BYTES, 64);
         buffer = memory.asByteBuffer();
-        chunkHead = arena.allocate(Frame.HEAD_BYTES, 8);
+        chunkHead = arena.allocate(StreamFrame.HEAD_BYTES, 8);
         chunkHeadBuffer = chunkHead.asByteBuffer();
         chunk[0] = chunkHeadBuffer;
     }
 
     boolean tryAppend(long header, long envelope, Data data, long offset, int length) {
-        int bytes = Frame.packetBytes(length);
-        if (end + bytes > Frame.BUFFER_BYTES) {
+        int bytes = StreamFrame.packetBytes(length);
+        if (end + bytes > StreamFrame.BUFFER_BYTES) {
             return false;
         }
         if (length != 0) {
-            data.copyTo(offset, memory, end + Frame.HEAD_BYTES, length);
+            data.copyTo(offset, memory, end + StreamFrame.HEAD_BYTES, length);
         }
-        Frame.putHead(memory, end, Frame.PACKET, length, header, envelope);
+        StreamFrame.putHead(memory, end, StreamFrame.PACKET, length, header, envelope);
         end += bytes;
         return true;
     }
@@ -64,7 +64,7 @@ final class StreamWriter {
     boolean flush() throws IOException {
         boolean wrote = false;
         for (int i = 0; i < MAX_WRITES && !isEmpty(); i++) {
-            Transfer transfer = transfers.oldest();
+            StreamTransfer transfer = transfers.oldest();
             if (transfer != null && chunkLeftBytes == 0 && end == 0) {
                 beginChunk(transfer);
             }
@@ -77,21 +77,21 @@ final class StreamWriter {
         return wrote;
     }
 
-    private void beginChunk(Transfer transfer) {
+    private void beginChunk(StreamTransfer transfer) {
         if (transfer.isNative() && transfer.leftBytes > 0) {
             chunkLeftBytes = (int) Math.min(transfer.leftBytes, DIRECT_CHUNK_BYTES);
-            Frame.putHead(chunkHead, 0, Frame.CHUNK, chunkLeftBytes, transfer.id, 0);
+            StreamFrame.putHead(chunkHead, 0, StreamFrame.CHUNK, chunkLeftBytes, transfer.id, 0);
             chunkHeadBuffer.clear();
         } else {
             int length = (int) Math.min(transfer.leftBytes, STAGED_CHUNK_BYTES);
-            transfer.data.copyTo(transfer.offset, memory, Frame.HEAD_BYTES, length);
-            Frame.putHead(memory, 0, Frame.CHUNK, length, transfer.id, 0);
-            end = Frame.HEAD_BYTES + length;
+            transfer.data.copyTo(transfer.offset, memory, StreamFrame.HEAD_BYTES, length);
+            StreamFrame.putHead(memory, 0, StreamFrame.CHUNK, length, transfer.id, 0);
+            end = StreamFrame.HEAD_BYTES + length;
             advance(transfer, length);
         }
     }
 
-    private long writeChunk(Transfer transfer) throws IOException {
+    private long writeChunk(StreamTransfer transfer) throws IOException {
         ByteBuffer view = transfers.view(transfer, chunkLeftBytes);
         chunk[1] = view;
         long written = socket.write(chunk);
@@ -102,7 +102,7 @@ final class StreamWriter {
         return written;
     }
 
-    private void advance(Transfer transfer, int bytes) {
+    private void advance(StreamTransfer transfer, int bytes) {
         transfer.advance(bytes);
         if (transfer.leftBytes == 0) {
             transfers.remove(transfer);

@@ -52,7 +52,7 @@ class StreamCodecTest implements Receiver {
         List<byte[]> sent = new ArrayList<>();
         List<MemorySegment[]> moves = new ArrayList<>();
         while (sent.size() < 500 || packets.size() < sent.size() || payloads.size() < moves.size()) {
-            byte[] bytes = new byte[random.nextInt(random.nextInt(8) == 0 ? Frame.MAX_PAYLOAD + 1 : 50)];
+            byte[] bytes = new byte[random.nextInt(random.nextInt(8) == 0 ? StreamFrame.MAX_PAYLOAD + 1 : 50)];
             random.nextBytes(bytes);
             Data data = Data.of(MemorySegment.ofArray(bytes));
             if (sent.size() < 500 && writer.tryAppend(sent.size(), -sent.size(), data, 0, bytes.length)) {
@@ -89,8 +89,8 @@ class StreamCodecTest implements Receiver {
     void refusesAFrameThatMakesNoSense() throws IOException {
         connect();
         StreamReader reader = new StreamReader(sockets.get(1), Arena.ofAuto());
-        MemorySegment head = Arena.ofAuto().allocate(Frame.HEAD_BYTES);
-        Frame.putHead(head, 0, Frame.CHUNK, 100, 42, 0);
+        MemorySegment head = Arena.ofAuto().allocate(StreamFrame.HEAD_BYTES);
+        StreamFrame.putHead(head, 0, StreamFrame.CHUNK, 100, 42, 0);
         sockets.get(0).write(head.asByteBuffer());
         IOException refusal = assertThrows(IOException.class, () -> {
             while (!reader.read() || reader.deliver(this) == 0) {

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
-import org.batonmpi.pmi.wire.Message;
-import org.batonmpi.pmi.wire.MessageReader;
+import org.batonmpi.pmi.wire.PmiMessage;
+import org.batonmpi.pmi.wire.PmiMessageReader;
 import org.batonmpi.spi.process.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -14,33 +14,34 @@ final class BatonClient extends Pmi1Client {
     private static final long FULL_HEAP_NAP_NS = 500_000_000;
 
     private final UnixDomainSocketAddress address;
-    private final SocketWire wire;
+    private final SocketStream launcherStream;
     private final Job job;
     private final boolean survivesFailures;
-    private @Nullable SocketWire watch;
+    private @Nullable SocketStream watch;
     private @Nullable IntConsumer watching;
 
-    private BatonClient(UnixDomainSocketAddress address, SocketWire wire, Exchange exchange, Message welcome)
+    private BatonClient(
+            UnixDomainSocketAddress address, SocketStream launcherStream, ReplyMatcher replies, PmiMessage welcome)
             throws IOException {
-        super(exchange);
+        super(replies);
         this.address = address;
-        this.wire = wire;
+        this.launcherStream = launcherStream;
         this.survivesFailures = welcome.number("keepgoing") != 0;
         int size = welcome.number("size");
         this.job = describe(space, welcome.number("rank"), size, size, "baton", welcome.number("spawned") != 0);
     }
 
-    static BatonClient join(Environment environment) throws IOException {
+    static BatonClient join(LaunchEnvironment environment) throws IOException {
         UnixDomainSocketAddress address = UnixDomainSocketAddress.of(environment.text("PMI_SOCKET"));
-        Message greeting = greeting()
+        PmiMessage greeting = greeting()
                 .with("rank", environment.number("PMI_RANK"))
                 .with("pid", ProcessHandle.current().pid());
-        SocketWire wire = new SocketWire(address);
+        SocketStream launcherStream = new SocketStream(address);
         try {
-            Exchange exchange = new Exchange(wire, false);
-            return new BatonClient(address, wire, exchange, exchange.require("response_to_init", greeting));
+            ReplyMatcher replies = new ReplyMatcher(launcherStream, false);
+            return new BatonClient(address, launcherStream, replies, replies.require("response_to_init", greeting));
         } catch (IOException e) {
-            wire.close();
+            launcherStream.close();
             throw e;
         }
     }
@@ -52,23 +53,24 @@ final class BatonClient extends Pmi1Client {
 
     @Override
     String spawnText(String text) {
-        return Message.encode(text);
+        return PmiMessage.encode(text);
     }
 
     @Override
     public void abort(int status, String reason) throws IOException {
         // The reply proves that the launcher has the cause before it sees this process exit.
-        exchange.call("abort_ack", Message.of("abort").with("exitcode", status).with("reason", Message.encode(reason)));
+        replies.call(
+                "abort_ack", PmiMessage.of("abort").with("exitcode", status).with("reason", PmiMessage.encode(reason)));
     }
 
     @Override
     public void finish() throws IOException {
-        sayGoodbye();
+        sendFinalize();
     }
 
     @Override
     public void resume() throws IOException {
-        exchange.require("resume_ack", Message.of("resume"));
+        replies.require("resume_ack", PmiMessage.of("resume"));
     }
 
     @Override
@@ -79,18 +81,18 @@ final class BatonClient extends Pmi1Client {
             watch = null;
         }
         if (listener != null && survivesFailures) {
-            SocketWire opened = new SocketWire(address);
+            SocketStream opened = new SocketStream(address);
             watch = opened;
-            opened.write(Message.of("watch").bytes());
+            opened.write(PmiMessage.of("watch").bytes());
             Thread.ofPlatform().name("baton-failures").daemon().start(() -> relay(opened, listener));
         }
     }
 
-    private void relay(SocketWire opened, IntConsumer listener) {
+    private void relay(SocketStream opened, IntConsumer listener) {
         for (boolean first = true; ; first = false) {
             try {
                 if (first) {
-                    forward(new MessageReader(opened), listener);
+                    forward(new PmiMessageReader(opened), listener);
                 } else {
                     watchAgain(listener);
                 }
@@ -103,7 +105,7 @@ final class BatonClient extends Pmi1Client {
         }
     }
 
-    private static void forward(MessageReader reader, IntConsumer listener) throws IOException {
+    private static void forward(PmiMessageReader reader, IntConsumer listener) throws IOException {
         while (true) {
             listener.accept(reader.read().number("rank"));
         }
@@ -118,7 +120,7 @@ final class BatonClient extends Pmi1Client {
 
     @Override
     public void release() throws IOException {
-        try (wire) {
+        try (launcherStream) {
             onFailure(null);
         }
     }

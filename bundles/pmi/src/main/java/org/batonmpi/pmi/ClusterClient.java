@@ -4,7 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.batonmpi.pmi.wire.Message;
+import org.batonmpi.pmi.wire.PmiMessage;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.Spawner;
 
@@ -15,8 +15,8 @@ final class ClusterClient extends Pmi1Client {
     private final Job job;
     private final boolean slurm;
 
-    private ClusterClient(Exchange exchange, Environment environment) throws IOException {
-        super(exchange);
+    private ClusterClient(ReplyMatcher replies, LaunchEnvironment environment) throws IOException {
+        super(replies);
         int rank = environment.number("PMI_RANK");
         int size = environment.number("PMI_SIZE");
         slurm = isSlurm(environment);
@@ -30,25 +30,25 @@ final class ClusterClient extends Pmi1Client {
     }
 
     /** Hydra may run inside a step of Slurm, and then sets a variable of its own. */
-    private static boolean isSlurm(Environment environment) {
+    private static boolean isSlurm(LaunchEnvironment environment) {
         return environment.has("SLURM_STEP_ID") && !environment.has("MPI_LOCALNRANKS");
     }
 
-    static ClusterClient join(Environment environment) throws IOException {
+    static ClusterClient join(LaunchEnvironment environment) throws IOException {
         if (!environment.has("PMI_FD")) {
             throw new IOException("the launcher offers PMI on a port (PMI_PORT), where any user could pose as a rank;"
                     + " run mpiexec without -pmi-port");
         }
-        return join(new DescriptorWire(environment.number("PMI_FD")), environment);
+        return join(new InheritedStream(environment.number("PMI_FD")), environment);
     }
 
-    static ClusterClient join(Wire wire, Environment environment) throws IOException {
-        Exchange exchange = new Exchange(wire, isSlurm(environment));
-        if (Environment.recall(GREETED) == null) {
-            exchange.require("response_to_init", greeting());
-            Environment.remember(GREETED, "yes");
+    static ClusterClient join(LauncherStream launcherStream, LaunchEnvironment environment) throws IOException {
+        ReplyMatcher replies = new ReplyMatcher(launcherStream, isSlurm(environment));
+        if (LaunchEnvironment.recall(GREETED) == null) {
+            replies.require("response_to_init", greeting());
+            LaunchEnvironment.remember(GREETED, "yes");
         }
-        return new ClusterClient(exchange, environment);
+        return new ClusterClient(replies, environment);
     }
 
     @Override
@@ -104,17 +104,17 @@ final class ClusterClient extends Pmi1Client {
 
     @Override
     public void abort(int status, String reason) throws IOException {
-        Client.tell(job, reason);
-        exchange.sendLast(Message.of("abort").with("exitcode", status));
+        LauncherClient.printAbortReason(job, reason);
+        replies.sendLast(PmiMessage.of("abort").with("exitcode", status));
     }
 
     @Override
     public void finish() throws IOException {
-        Farewell.arrange(this::sayGoodbye);
+        FinalizeHook.schedule(this::sendFinalize);
     }
 
     @Override
     public void resume() {
-        Farewell.withdraw();
+        FinalizeHook.withdraw();
     }
 }

@@ -14,8 +14,8 @@ import org.osgi.service.component.annotations.Deactivate;
 /** The process manager of this JVM. It joins the job at the first need. */
 @Component(service = ProcessManager.class)
 public final class LauncherService implements ProcessManager {
-    private final Environment environment = new Environment(System.getenv());
-    private @Nullable Client client;
+    private final LaunchEnvironment environment = new LaunchEnvironment(System.getenv());
+    private @Nullable LauncherClient client;
     private boolean finished;
 
     /** Makes one. Declarative Services calls this. */
@@ -29,7 +29,7 @@ public final class LauncherService implements ProcessManager {
         }
     }
 
-    private synchronized Client client() throws IOException {
+    private synchronized LauncherClient client() throws IOException {
         if (client == null) {
             client = Launchers.join(environment);
             client.resume();
@@ -46,8 +46,8 @@ public final class LauncherService implements ProcessManager {
     public synchronized int nextSession() {
         try {
             String name = "sessions." + job().id();
-            int session = Integer.parseInt(Objects.requireNonNullElse(Environment.recall(name), "0"));
-            Environment.remember(name, Integer.toString(session + 1));
+            int session = Integer.parseInt(Objects.requireNonNullElse(LaunchEnvironment.recall(name), "0"));
+            LaunchEnvironment.remember(name, Integer.toString(session + 1));
             if (finished) {
                 finished = false;
                 client().resume();

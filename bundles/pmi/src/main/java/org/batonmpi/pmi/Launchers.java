@@ -12,7 +12,7 @@ final class Launchers {
     private Launchers() {}
 
     /** Joins the job. The innermost launcher wins: {@code baton run} may run inside {@code mpiexec} inside Slurm. */
-    static Client join(Environment environment) throws IOException {
+    static LauncherClient join(LaunchEnvironment environment) throws IOException {
         try {
             if (environment.has("PMI_SOCKET")) {
                 return BatonClient.join(environment);

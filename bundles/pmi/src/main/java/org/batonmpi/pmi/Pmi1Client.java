@@ -3,13 +3,13 @@ package org.batonmpi.pmi;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.batonmpi.pmi.wire.Message;
+import org.batonmpi.pmi.wire.PmiMessage;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.Spawner;
 import org.jspecify.annotations.Nullable;
 
 /** What every PMI-1 launcher has in common: the key-value space, barriers, names and spawning. */
-abstract class Pmi1Client implements Client, Spawner {
+abstract class Pmi1Client implements LauncherClient, Spawner {
     /** A message must fit in 1024 bytes with its key and the name of the space. */
     private static final int PART_CHARS = 640;
 
@@ -18,18 +18,18 @@ abstract class Pmi1Client implements Client, Spawner {
     private static final char LAST = 'z';
     private static final String PARENT_KEY = "PARENT_ROOT_PORT_NAME";
 
-    final Exchange exchange;
+    final ReplyMatcher replies;
     final String space;
 
-    Pmi1Client(Exchange exchange) throws IOException {
-        this.exchange = exchange;
+    Pmi1Client(ReplyMatcher replies) throws IOException {
+        this.replies = replies;
         this.space =
-                exchange.require("my_kvsname", Message.of("get_my_kvsname")).text("kvsname");
+                replies.require("my_kvsname", PmiMessage.of("get_my_kvsname")).text("kvsname");
     }
 
     /** Returns a client's first message. */
-    static Message greeting() {
-        return Message.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
+    static PmiMessage greeting() {
+        return PmiMessage.of("init").with("pmi_version", 1).with("pmi_subversion", 1);
     }
 
     /** Returns a word of a command, or a hint, as this launcher takes it in a spawn request. */
@@ -41,7 +41,7 @@ abstract class Pmi1Client implements Client, Spawner {
         if (rank < 0 || rank >= size) {
             throw new IOException("the launcher made this process rank " + rank + " of " + size);
         }
-        int application = exchange.require("appnum", Message.of("get_appnum")).number("appnum");
+        int application = replies.require("appnum", PmiMessage.of("get_appnum")).number("appnum");
         String parent = spawned ? find(PARENT_KEY) : null;
         return new Job(
                 id,
@@ -50,27 +50,27 @@ abstract class Pmi1Client implements Client, Spawner {
                 localSize,
                 Math.max(0, application),
                 launcher,
-                parent == null ? null : Message.decodeText(parent));
+                parent == null ? null : PmiMessage.decodeText(parent));
     }
 
     final @Nullable String find(String key) throws IOException {
-        Message reply = exchange.call(
-                "get_result", Message.of("get").with("kvsname", space).with("key", key));
+        PmiMessage reply = replies.call(
+                "get_result", PmiMessage.of("get").with("kvsname", space).with("key", key));
         return reply.succeeded() ? reply.text("value") : null;
     }
 
     @Override
     public final void put(String key, byte[] value) throws IOException {
-        String text = Message.encode(value);
+        String text = PmiMessage.encode(value);
         int parts = text.length() / PART_CHARS + 1;
         if (parts > MAX_PARTS) {
             throw new IOException("the value of " + key + " is too long for PMI: " + value.length + " bytes");
         }
         for (int part = 0; part < parts; part++) {
             String piece = text.substring(part * PART_CHARS, Math.min(text.length(), (part + 1) * PART_CHARS));
-            exchange.require(
+            replies.require(
                     "put_result",
-                    Message.of("put")
+                    PmiMessage.of("put")
                             .with("kvsname", space)
                             .with("key", partKey(job().rank(), key, part))
                             .with("value", (part + 1 < parts ? MORE : LAST) + piece));
@@ -87,7 +87,7 @@ abstract class Pmi1Client implements Client, Spawner {
             }
             text.append(piece, 1, piece.length());
             if (piece.charAt(0) == LAST) {
-                return Message.decode(text.toString());
+                return PmiMessage.decode(text.toString());
             }
         }
         throw new IOException("rank " + rank + " has published no " + key);
@@ -99,11 +99,11 @@ abstract class Pmi1Client implements Client, Spawner {
 
     @Override
     public final void barrier() throws IOException {
-        exchange.require("barrier_out", Message.of("barrier_in"));
+        replies.require("barrier_out", PmiMessage.of("barrier_in"));
     }
 
-    final void sayGoodbye() throws IOException {
-        exchange.require("finalize_ack", Message.of("finalize"));
+    final void sendFinalize() throws IOException {
+        replies.require("finalize_ack", PmiMessage.of("finalize"));
     }
 
     @Override
@@ -113,11 +113,11 @@ abstract class Pmi1Client implements Client, Spawner {
 
     @Override
     public void spawn(List<Program> programs, String parentPort) throws IOException {
-        Message[] request = new Message[programs.size()];
+        PmiMessage[] request = new PmiMessage[programs.size()];
         for (int i = 0; i < request.length; i++) {
             Program program = programs.get(i);
             List<String> command = program.command();
-            Message block = Message.block("spawn")
+            PmiMessage block = PmiMessage.block("spawn")
                     .with("nprocs", program.ranks())
                     .with("execname", spawnText(command.getFirst()))
                     .with("totspawns", request.length)
@@ -128,7 +128,7 @@ abstract class Pmi1Client implements Client, Spawner {
             }
             block.with("preput_num", 1)
                     .with("preput_key_0", PARENT_KEY)
-                    .with("preput_val_0", Message.encode(parentPort))
+                    .with("preput_val_0", PmiMessage.encode(parentPort))
                     .with("info_num", program.info().size());
             int hint = 0;
             for (Map.Entry<String, String> info : program.info().entrySet()) {
@@ -138,31 +138,31 @@ abstract class Pmi1Client implements Client, Spawner {
             }
             request[i] = block;
         }
-        exchange.require("spawn_result", request);
+        replies.require("spawn_result", request);
     }
 
     @Override
     public final void publish(String service, String port) throws IOException {
-        Message request = about("publish_name", service).with("port", Message.encode(port));
-        if (!exchange.call("publish_result", request).succeeded()) {
+        PmiMessage request = about("publish_name", service).with("port", PmiMessage.encode(port));
+        if (!replies.call("publish_result", request).succeeded()) {
             throw new IOException("the name '" + service + "' is already published");
         }
     }
 
     @Override
     public final void unpublish(String service) throws IOException {
-        if (!exchange.call("unpublish_result", about("unpublish_name", service)).succeeded()) {
+        if (!replies.call("unpublish_result", about("unpublish_name", service)).succeeded()) {
             throw new IOException("the name '" + service + "' is not published");
         }
     }
 
     @Override
     public final @Nullable String lookup(String service) throws IOException {
-        Message reply = exchange.call("lookup_result", about("lookup_name", service));
-        return reply.succeeded() ? Message.decodeText(reply.text("port")) : null;
+        PmiMessage reply = replies.call("lookup_result", about("lookup_name", service));
+        return reply.succeeded() ? PmiMessage.decodeText(reply.text("port")) : null;
     }
 
-    private static Message about(String command, String service) {
-        return Message.of(command).with("service", "s" + Message.encode(service));
+    private static PmiMessage about(String command, String service) {
+        return PmiMessage.of(command).with("service", "s" + PmiMessage.encode(service));
     }
 }

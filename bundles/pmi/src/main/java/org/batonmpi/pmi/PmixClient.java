@@ -8,11 +8,11 @@ import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.Spawner;
 
 /** Talks to Open MPI's {@code mpirun}, or to Slurm's pmix plugin, through the PMIx client library. */
-final class PmixClient implements Client {
+final class PmixClient implements LauncherClient {
     private final PmixLibrary library;
     private final Job job;
 
-    PmixClient(Environment environment) throws IOException {
+    PmixClient(LaunchEnvironment environment) throws IOException {
         library = new PmixLibrary(Settings.ofProcess().text(Setting.PMIX_LIBRARY));
         int rank = library.init();
         int size = library.number(PmixLibrary.WHOLE_JOB, "pmix.job.size", 0);
@@ -58,18 +58,18 @@ final class PmixClient implements Client {
 
     @Override
     public void abort(int status, String reason) throws IOException {
-        Client.tell(job, reason);
+        LauncherClient.printAbortReason(job, reason);
         library.abort(status, reason);
     }
 
     @Override
     public void finish() throws IOException {
-        Farewell.arrange(library::finish);
+        FinalizeHook.schedule(library::finish);
     }
 
     @Override
     public void resume() {
-        Farewell.withdraw();
+        FinalizeHook.withdraw();
     }
 
     @Override

@@ -10,16 +10,16 @@ import org.batonmpi.spi.process.Spawner;
 import org.jspecify.annotations.Nullable;
 
 /** The job of a process that nothing launched. */
-final class SingletonClient implements Client, Spawner {
+final class SingletonClient implements LauncherClient, Spawner {
     private final Map<String, byte[]> values = new ConcurrentHashMap<>();
     private final Map<String, String> names = new ConcurrentHashMap<>();
     private final Job job;
 
     SingletonClient() {
-        String id = Environment.recall("singleton");
+        String id = LaunchEnvironment.recall("singleton");
         if (id == null) {
             id = Long.toHexString(ThreadLocalRandom.current().nextLong());
-            Environment.remember("singleton", id);
+            LaunchEnvironment.remember("singleton", id);
         }
         job = new Job(id, 0, 1, 1, 0, Job.NO_LAUNCHER, null);
     }

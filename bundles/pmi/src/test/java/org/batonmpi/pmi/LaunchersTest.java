@@ -13,7 +13,8 @@ class LaunchersTest {
     @Test
     void aProcessThatNothingLaunchedIsAJobOfOne() throws IOException {
         // A batch script has the allocation's variables, but not a step's.
-        Job job = Launchers.join(new Environment(Map.of("SLURM_NTASKS", "8"))).job();
+        Job job = Launchers.join(new LaunchEnvironment(Map.of("SLURM_NTASKS", "8")))
+                .job();
         assertEquals(new Job(job.id(), 0, 1, 1, 0, Job.NO_LAUNCHER, null), job);
     }
 
@@ -36,7 +37,7 @@ class LaunchersTest {
     }
 
     private static void assertRefused(Map<String, String> variables, String message) {
-        IOException refusal = assertThrows(IOException.class, () -> Launchers.join(new Environment(variables)));
+        IOException refusal = assertThrows(IOException.class, () -> Launchers.join(new LaunchEnvironment(variables)));
         assertTrue(refusal.getMessage().contains(message), refusal.getMessage());
     }
 }

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
-import org.batonmpi.pmi.wire.Message;
-import org.batonmpi.pmi.wire.MessageReader;
+import org.batonmpi.pmi.wire.PmiMessage;
+import org.batonmpi.pmi.wire.PmiMessageReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -33,7 +33,7 @@ class ParserFuzzTest {
             """;
 
     /** Plays back bytes in pieces of random sizes. */
-    private record Playback(ByteArrayInputStream bytes, Random random) implements Wire {
+    private record Playback(ByteArrayInputStream bytes, Random random) implements LauncherStream {
         @Override
         public int read(byte[] into) {
             return bytes.read(into, 0, 1 + random.nextInt(40));
@@ -64,9 +64,11 @@ class ParserFuzzTest {
     }
 
     private static String converse(byte[] replies, Random random) throws IOException {
-        Environment.remember("greeted", "yes");
-        Environment environment = new Environment(Map.of("PMI_RANK", "1", "PMI_SIZE", "4", "PMI_SPAWNED", "1"));
-        Client client = ClusterClient.join(new Playback(new ByteArrayInputStream(replies), random), environment);
+        LaunchEnvironment.remember("greeted", "yes");
+        LaunchEnvironment environment =
+                new LaunchEnvironment(Map.of("PMI_RANK", "1", "PMI_SIZE", "4", "PMI_SPAWNED", "1"));
+        LauncherClient client =
+                ClusterClient.join(new Playback(new ByteArrayInputStream(replies), random), environment);
         client.put("key", new byte[1]);
         client.barrier();
         return client.job().localSize() + " " + client.job().parentPort() + " " + Arrays.toString(client.get(0, "key"))
@@ -77,7 +79,7 @@ class ParserFuzzTest {
     void refusesAMessageThatNeverEnds() {
         for (String endless : List.of("x", "mcmd=spawn\n")) {
             byte[] piece = endless.getBytes(StandardCharsets.UTF_8);
-            MessageReader reader = new MessageReader(into -> {
+            PmiMessageReader reader = new PmiMessageReader(into -> {
                 System.arraycopy(piece, 0, into, 0, piece.length);
                 return piece.length;
             });
@@ -93,11 +95,11 @@ class ParserFuzzTest {
             String text = random.ints(random.nextInt(50), 0, 0x200)
                     .mapToObj(Character::toString)
                     .collect(Collectors.joining());
-            Message sent =
-                    (random.nextBoolean() ? Message.of("a") : Message.block("a")).with("text", Message.encode(text));
-            Message read = new MessageReader(new Playback(new ByteArrayInputStream(sent.bytes()), random)).read();
+            PmiMessage sent = (random.nextBoolean() ? PmiMessage.of("a") : PmiMessage.block("a"))
+                    .with("text", PmiMessage.encode(text));
+            PmiMessage read = new PmiMessageReader(new Playback(new ByteArrayInputStream(sent.bytes()), random)).read();
             assertEquals("a", read.command());
-            assertEquals(text, Message.decodeText(read.text("text")));
+            assertEquals(text, PmiMessage.decodeText(read.text("text")));
         }
     }
 }

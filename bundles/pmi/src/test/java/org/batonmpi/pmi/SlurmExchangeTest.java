@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
-class SlurmExchangeTest implements Wire {
+class SlurmExchangeTest implements LauncherStream {
     private static final Map<String, String> REPLIES = Map.of(
             "init", "response_to_init rc=0",
             "get_my_kvsname", "my_kvsname kvsname=1.0",
@@ -56,7 +56,7 @@ class SlurmExchangeTest implements Wire {
 
     @Test
     void requestsOfSeveralThreadsNeverOverlap() throws Exception {
-        Client client = join();
+        LauncherClient client = join();
         List<Callable<Void>> calls = new ArrayList<>();
         for (int i = 0; i < 90; i++) {
             int kind = i % 3;
@@ -79,14 +79,14 @@ class SlurmExchangeTest implements Wire {
 
     @Test
     void nothingFollowsAnAbort() throws IOException {
-        Client client = join();
+        LauncherClient client = join();
         client.abort(3, "a test");
         assertThrows(IOException.class, () -> client.get(0, "key"));
         assertEquals(List.of("abort"), unread);
     }
 
-    private Client join() throws IOException {
+    private LauncherClient join() throws IOException {
         Map<String, String> variables = Map.of("PMI_RANK", "0", "PMI_SIZE", "1", "SLURM_STEP_ID", "0");
-        return ClusterClient.join(this, new Environment(variables));
+        return ClusterClient.join(this, new LaunchEnvironment(variables));
     }
 }

@@ -6,12 +6,12 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.batonmpi.pmi.wire.Message;
-import org.batonmpi.pmi.wire.MessageReader;
+import org.batonmpi.pmi.wire.PmiMessage;
+import org.batonmpi.pmi.wire.PmiMessageReader;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the PMI-1 requests of one connection. */
-final class PmiConnection extends Thread implements MessageReader.Source {
+final class PmiConnection extends Thread implements PmiMessageReader.Source {
     private final SocketChannel channel;
     private final World world;
     private final Supervisor supervisor;
@@ -28,7 +28,7 @@ final class PmiConnection extends Thread implements MessageReader.Source {
 
     @Override
     public void run() {
-        MessageReader reader = new MessageReader(this);
+        PmiMessageReader reader = new PmiMessageReader(this);
         try (channel) {
             while (true) {
                 answer(reader.read());
@@ -45,7 +45,7 @@ final class PmiConnection extends Thread implements MessageReader.Source {
     }
 
     /** Sends a message, unless the other end has gone. Any thread may call. */
-    void send(Message message) {
+    void send(PmiMessage message) {
         try {
             channel.write(ByteBuffer.wrap(message.bytes()));
         } catch (IOException gone) {
@@ -53,12 +53,12 @@ final class PmiConnection extends Thread implements MessageReader.Source {
         }
     }
 
-    private void answer(Message request) throws IOException {
+    private void answer(PmiMessage request) throws IOException {
         switch (request.command()) {
             case "init" -> send(join(request));
             case "watch" -> world.watch(this);
-            case "get_my_kvsname" -> send(Message.of("my_kvsname").with("kvsname", world.name));
-            case "get_appnum" -> send(Message.of("appnum").with("appnum", rank().application));
+            case "get_my_kvsname" -> send(PmiMessage.of("my_kvsname").with("kvsname", world.name));
+            case "get_appnum" -> send(PmiMessage.of("appnum").with("appnum", rank().application));
             case "put" -> {
                 world.values.put(request.text("key"), request.text("value"));
                 send(result("put_result", true));
@@ -72,8 +72,10 @@ final class PmiConnection extends Thread implements MessageReader.Source {
             case "resume" -> advance(Rank.Stage.JOINED, "resume_ack");
             case "abort" -> {
                 supervisor.onAbort(
-                        world.describe(rank()), request.number("exitcode"), Message.decodeText(request.text("reason")));
-                send(Message.of("abort_ack"));
+                        world.describe(rank()),
+                        request.number("exitcode"),
+                        PmiMessage.decodeText(request.text("reason")));
+                send(PmiMessage.of("abort_ack"));
             }
             case "publish_name" ->
                 send(result(
@@ -87,7 +89,7 @@ final class PmiConnection extends Thread implements MessageReader.Source {
         }
     }
 
-    private Message join(Message request) {
+    private PmiMessage join(PmiMessage request) {
         try {
             rank = world.join(request.number("rank"), request.number("pid"), this);
             return result("response_to_init", true)
@@ -102,18 +104,18 @@ final class PmiConnection extends Thread implements MessageReader.Source {
 
     private void advance(Rank.Stage stage, String reply) throws IOException {
         world.setStage(rank(), stage);
-        send(Message.of(reply));
+        send(PmiMessage.of(reply));
     }
 
-    private void spawn(Message request) throws IOException {
-        List<String> command = new ArrayList<>(List.of(Message.decodeText(request.text("execname"))));
+    private void spawn(PmiMessage request) throws IOException {
+        List<String> command = new ArrayList<>(List.of(PmiMessage.decodeText(request.text("execname"))));
         for (int i = 1; i <= request.number("argcnt"); i++) {
-            command.add(Message.decodeText(request.text("arg" + i)));
+            command.add(PmiMessage.decodeText(request.text("arg" + i)));
         }
         String directory = null;
         for (int i = 0; i < request.number("info_num"); i++) {
-            if (Message.decodeText(request.text("info_key_" + i)).equals("wdir")) {
-                directory = Message.decodeText(request.text("info_val_" + i));
+            if (PmiMessage.decodeText(request.text("info_key_" + i)).equals("wdir")) {
+                directory = PmiMessage.decodeText(request.text("info_val_" + i));
             }
         }
         toSpawn.add(new Application(command, request.number("nprocs"), directory, -1));
@@ -135,15 +137,15 @@ final class PmiConnection extends Thread implements MessageReader.Source {
         return rank;
     }
 
-    private static Message result(String name, boolean success) {
-        return Message.of(name).with("rc", success ? 0 : -1);
+    private static PmiMessage result(String name, boolean success) {
+        return PmiMessage.of(name).with("rc", success ? 0 : -1);
     }
 
-    private static Message found(String name, String key, @Nullable String value) {
+    private static PmiMessage found(String name, String key, @Nullable String value) {
         return value == null ? result(name, false) : result(name, true).with(key, value);
     }
 
-    private static Message refusal(String name, IOException cause) {
-        return result(name, false).with("reason", Message.encode(String.valueOf(cause.getMessage())));
+    private static PmiMessage refusal(String name, IOException cause) {
+        return result(name, false).with("reason", PmiMessage.encode(String.valueOf(cause.getMessage())));
     }
 }

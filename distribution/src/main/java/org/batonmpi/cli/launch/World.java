@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.batonmpi.pmi.wire.Message;
+import org.batonmpi.pmi.wire.PmiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of one job, with their key-value space and their barrier. Any thread may call. */
@@ -106,8 +106,8 @@ final class World {
         watchers.remove(watcher);
     }
 
-    private static Message failure(Rank rank) {
-        return Message.of("failed").with("rank", rank.number);
+    private static PmiMessage failure(Rank rank) {
+        return PmiMessage.of("failed").with("rank", rank.number);
     }
 
     private void settleBarrier() {
@@ -118,7 +118,7 @@ final class World {
         }
         for (Rank rank : ranks) {
             if (rank.inBarrier && rank.connection != null) {
-                rank.connection.send(Message.of("barrier_out"));
+                rank.connection.send(PmiMessage.of("barrier_out"));
             }
             rank.inBarrier = false;
         }

@@ -18,14 +18,14 @@ import org.batonmpi.spi.device.Peer;
  * the run stays deterministic.
  */
 final class Coroutine implements InvocationHandler {
-    private final Rank rank;
+    private final SimulatedRank rank;
     private final Semaphore turn = new Semaphore(0);
     private final Semaphore back = new Semaphore(0);
     private Operation awaited;
     private Throwable thrown;
     boolean ended;
 
-    Coroutine(Rank rank, Consumer<Device> body) {
+    Coroutine(SimulatedRank rank, Consumer<Device> body) {
         this.rank = rank;
         Device device =
                 (Device) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Device.class}, this);

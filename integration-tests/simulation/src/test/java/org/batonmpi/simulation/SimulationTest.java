@@ -21,7 +21,7 @@ class SimulationTest {
         Map<String, Long> seen = new TreeMap<>();
         for (long seed = first; seed < first + seeds; seed++) {
             try {
-                new World(seed, seen).run();
+                new Simulation(seed, seen).run();
             } catch (RuntimeException | AssertionError e) {
                 throw new AssertionError("replay with -Dsimulation.first=" + seed + " -Dsimulation.seeds=1: " + e, e);
             }
@@ -64,8 +64,8 @@ class SimulationTest {
         for (long seed = 0; seed < 100; seed++) {
             Map<String, Long> once = new TreeMap<>();
             Map<String, Long> again = new TreeMap<>();
-            new World(seed, once).run();
-            new World(seed, again).run();
+            new Simulation(seed, once).run();
+            new Simulation(seed, again).run();
             assertEquals(once, again, "seed " + seed);
         }
     }

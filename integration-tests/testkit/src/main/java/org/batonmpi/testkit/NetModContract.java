@@ -68,7 +68,7 @@ public abstract class NetModContract extends OffloadContract {
         long id = 0;
         for (long length : new long[] {threshold, threshold + 1, threshold + 300_001, threshold + (5 << 20) + 3}) {
             for (int kind = 0; kind < kinds; kind++) {
-                Move move = new Move(pair.a(), pair.b(), id++, length, (kind & 1) != 0, (kind & 2) != 0);
+                LmtTransfer move = new LmtTransfer(pair.a(), pair.b(), id++, length, (kind & 1) != 0, (kind & 2) != 0);
                 move.send(move.receive());
                 rig().exchange(pair, id);
                 move.finish();
@@ -81,16 +81,17 @@ public abstract class NetModContract extends OffloadContract {
         Pair pair = pairWithLmt();
         boolean heap = !lmt(pair.a()).needsNativeMemory();
         SplittableRandom random = new SplittableRandom(6);
-        List<Move> moves = new ArrayList<>();
+        List<LmtTransfer> moves = new ArrayList<>();
         for (int i = 0; i < 24; i++) {
             // The two directions use the same ids.
             long id = (i / 2) * 0x0100_0001L + 1;
             long length = lmt(pair.a()).thresholdBytes() + random.nextInt(200_000);
             End from = i % 2 == 0 ? pair.a() : pair.b();
             End to = i % 2 == 0 ? pair.b() : pair.a();
-            moves.add(new Move(from, to, id, length, heap && random.nextBoolean(), heap && random.nextBoolean()));
+            moves.add(
+                    new LmtTransfer(from, to, id, length, heap && random.nextBoolean(), heap && random.nextBoolean()));
         }
-        List<Long> cookies = moves.stream().map(Move::receive).toList();
+        List<Long> cookies = moves.stream().map(LmtTransfer::receive).toList();
         List<Packet> sent = mixed(7, moves.size(), 1024);
         for (int i = 0; i < moves.size(); i++) {
             int next = i * 7 % moves.size();
@@ -98,14 +99,15 @@ public abstract class NetModContract extends OffloadContract {
             rig().send(pair.a(), sent.get(i), false);
         }
         rig().expect(pair.b(), sent);
-        moves.forEach(Move::finish);
+        moves.forEach(LmtTransfer::finish);
     }
 
     @Test
     void touchesNoBufferAfterClose() throws IOException {
         Pair pair = pairWithLmt();
         Pair other = rig().start(rig().connect(pair.a().rank(), pair.b().rank()));
-        Move move = new Move(pair.a(), pair.b(), 1, lmt(pair.a()).thresholdBytes() + (16 << 20), false, false);
+        LmtTransfer move =
+                new LmtTransfer(pair.a(), pair.b(), 1, lmt(pair.a()).thresholdBytes() + (16 << 20), false, false);
         move.send(move.receive());
         rig().poll();
         pair.b().close();
@@ -127,7 +129,7 @@ public abstract class NetModContract extends OffloadContract {
     }
 
     /** One large transfer, with the core's part of the protocol. */
-    private final class Move {
+    private final class LmtTransfer {
         final MemorySegment target;
 
         private final End from;
@@ -136,7 +138,7 @@ public abstract class NetModContract extends OffloadContract {
         private final long length;
         private final MemorySegment source;
 
-        Move(End from, End to, long id, long length, boolean fromHeap, boolean toHeap) {
+        LmtTransfer(End from, End to, long id, long length, boolean fromHeap, boolean toHeap) {
             this.from = from;
             this.to = to;
             this.id = id;

@@ -41,13 +41,13 @@ abstract class OffloadContract extends LifecycleContract {
     void landsWholeMessagesInTheOldestLentReceive() throws IOException {
         try (Rig rig = offloading()) {
             Pair pair = pairWithOffload(rig);
-            Loan otherTag = new Loan(pair.b(), 0, SOURCE, 8, 500);
-            Loan otherSource = new Loan(pair.b(), 1, SOURCE + 1, 7, 500);
-            List<Loan> loans = List.of(
-                    new Loan(pair.b(), 2, SOURCE, 7, 500),
-                    new Loan(pair.b(), 3, Device.ANY, 7, 40),
-                    new Loan(pair.b(), 4, SOURCE, Device.ANY, 0),
-                    new Loan(pair.b(), 5, Device.ANY, Device.ANY, 64));
+            LentBuffer otherTag = new LentBuffer(pair.b(), 0, SOURCE, 8, 500);
+            LentBuffer otherSource = new LentBuffer(pair.b(), 1, SOURCE + 1, 7, 500);
+            List<LentBuffer> loans = List.of(
+                    new LentBuffer(pair.b(), 2, SOURCE, 7, 500),
+                    new LentBuffer(pair.b(), 3, Device.ANY, 7, 40),
+                    new LentBuffer(pair.b(), 4, SOURCE, Device.ANY, 0),
+                    new LentBuffer(pair.b(), 5, Device.ANY, Device.ANY, 64));
             List<Packet> sent = List.of(
                     whole(MatchBits.EAGER, CONTEXT, 7, 300),
                     whole(MatchBits.SYNC, CONTEXT, 7, 100),
@@ -71,7 +71,7 @@ abstract class OffloadContract extends LifecycleContract {
     void landsNothingElse() throws IOException {
         try (Rig rig = offloading()) {
             Pair pair = pairWithOffload(rig);
-            Loan loan = new Loan(pair.b(), 0, Device.ANY, Device.ANY, 500);
+            LentBuffer loan = new LentBuffer(pair.b(), 0, Device.ANY, Device.ANY, 500);
             for (Packet packet : List.of(
                     packet(MatchBits.RTS, 32, CONTEXT, 1, 32),
                     packet(MatchBits.EAGER, 400, CONTEXT, 1, 128),
@@ -95,10 +95,10 @@ abstract class OffloadContract extends LifecycleContract {
             SplittableRandom random = new SplittableRandom(10);
             int landed = 0;
             for (int round = 0; round < 60; round++) {
-                List<Loan> loans = new ArrayList<>();
+                List<LentBuffer> loans = new ArrayList<>();
                 List<Packet> sent = new ArrayList<>();
                 for (int i = 0; i < 6; i++) {
-                    loans.add(new Loan(pair.b(), i, SOURCE, Device.ANY, 200));
+                    loans.add(new LentBuffer(pair.b(), i, SOURCE, Device.ANY, 200));
                     sent.add(
                             random.nextInt(4) == 0
                                     ? packet(MatchBits.RTS, 0, CONTEXT, i, 32)
@@ -133,7 +133,7 @@ abstract class OffloadContract extends LifecycleContract {
                     warm(rig, rig.start(rig.connect(rig.open(true), first.b().rank())));
             assumeTrue(
                     first.b().connection().offload() == second.b().connection().offload(), "it has two lists");
-            Loan loan = new Loan(first.b(), Offload.MAX_LOANS - 1, Device.ANY, 5, 100);
+            LentBuffer loan = new LentBuffer(first.b(), Offload.MAX_LOANS - 1, Device.ANY, 5, 100);
             Packet message = whole(MatchBits.EAGER, CONTEXT, 5, 77);
             deliver(rig, second, List.of(message));
             assertEquals(Map.of(0, Offload.MAX_LOANS - 1), second.b().landings());
@@ -190,14 +190,14 @@ abstract class OffloadContract extends LifecycleContract {
     }
 
     /** A lent receive, in the middle of zeroed memory. */
-    private static final class Loan {
+    private static final class LentBuffer {
         private final End end;
         private final Offload offload;
         private final int number;
         private final int capacity;
         private final MemorySegment memory;
 
-        Loan(End end, int number, int source, int tag, int capacity) {
+        LentBuffer(End end, int number, int source, int tag, int capacity) {
             this.end = end;
             this.number = number;
             this.capacity = capacity;

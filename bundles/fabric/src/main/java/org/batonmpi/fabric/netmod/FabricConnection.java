@@ -1,8 +1,8 @@
 package org.batonmpi.fabric.netmod;
 
 import java.lang.foreign.MemorySegment;
-import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.ChannelListener;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class FabricConnection implements Connection, Lmt, ChannelListener {
     /** What carries it. */
-    protected final Channel channel;
+    protected final FabricChannel channel;
 
     /** Its transfers. */
-    protected final RequestPool requests = new RequestPool();
+    protected final TaggedTransferPool requests = new TaggedTransferPool();
 
     /** The core's end, from the start until the connection breaks or closes. */
     protected @Nullable Receiver receiver;
 
     /** Wraps a connected channel. */
-    protected FabricConnection(Channel channel) {
+    protected FabricConnection(FabricChannel channel) {
         this.channel = channel;
     }
 
     /** Gives a request to the channel, now or when there is room. */
-    protected abstract void submit(Request request);
+    protected abstract void submit(TaggedTransfer request);
 
     @Override
     public final String provider() {
@@ -60,7 +60,7 @@ public abstract class FabricConnection implements Connection, Lmt, ChannelListen
 
     @Override
     public final long receive(long transfer, Data data, long offset, long length) {
-        Request request = requests.take().receive(transfer, data, offset, length);
+        TaggedTransfer request = requests.take().receive(transfer, data, offset, length);
         submit(request);
         return request.handle();
     }
@@ -94,7 +94,7 @@ public abstract class FabricConnection implements Connection, Lmt, ChannelListen
     }
 
     /** Goes on after a piece has been moved: with the next, or by telling the core of a whole payload. */
-    protected final void advance(Request request) {
+    protected final void advance(TaggedTransfer request) {
         if (!request.isDone()) {
             submit(request);
             return;

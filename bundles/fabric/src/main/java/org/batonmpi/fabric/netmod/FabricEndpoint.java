@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ObjLongConsumer;
-import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.Fabric;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.Endpoint;
@@ -44,7 +44,7 @@ public abstract class FabricEndpoint implements Endpoint {
      *
      * @throws IOException if none that the settings allow can be opened
      */
-    protected FabricEndpoint(EndpointHost host, Providers providers, byte wireVersion) throws IOException {
+    protected FabricEndpoint(EndpointHost host, ProviderSelector providers, byte wireVersion) throws IOException {
         this.host = host;
         this.wireVersion = wireVersion;
         List<Fabric> opened = new ArrayList<>();
@@ -93,18 +93,18 @@ public abstract class FabricEndpoint implements Endpoint {
         boolean shared = card.length >= OWN_BYTES
                 && card[0] == wireVersion
                 && card[1 + medium.ordinal()] == fabrics[fabric].wireVersion();
-        return shared ? Providers.cost(medium, peer.sameHost()) : NetMod.UNREACHABLE;
+        return shared ? ProviderSelector.cost(medium, peer.sameHost()) : NetMod.UNREACHABLE;
     }
 
     /** Connects on the first fabric that works, as {@link Endpoint#connect} does. */
-    protected final Channel connectChannel(Remote peer, Line line) throws IOException {
+    protected final FabricChannel connectChannel(Remote peer, Line line) throws IOException {
         List<String> reasons = new ArrayList<>();
         for (int i = 0; i < fabrics.length; i++) {
             if (cost(i, peer) == NetMod.UNREACHABLE) {
                 continue;
             }
             try {
-                Channel channel = fabrics[i].connect(peer, line);
+                FabricChannel channel = fabrics[i].connect(peer, line);
                 if (!reasons.isEmpty()) {
                     host.notice("using " + channel.provider() + ", because " + String.join("; ", reasons));
                 }

@@ -31,7 +31,7 @@ final class Doorbell {
     }
 
     /** Empties the socket, and throws at its end. */
-    void hear() throws IOException {
+    void drain() throws IOException {
         if (socket.read(scratch.clear()) < 0) {
             throw new EOFException("the peer closed the connection");
         }

@@ -5,15 +5,15 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.Objects;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Offload;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The receives that a channel has lent to its library. Each takes a tagged message in three parts: the words of {@link
- * Wire} into its work's buffer, the payload into the program's memory, and what does not fit there into the buffer
- * again. The words then take their place in the channel's sequence as a LANDED message.
+ * MessageLayout} into its work request's buffer, the payload into the program's memory, and what does not fit there
+ * into the buffer again. The words then take their place in the channel's sequence as a LANDED message.
  *
  * <pre>
  * buffer:  0  the words
@@ -30,7 +30,7 @@ final class LentReceives implements Offload {
 
     private static final long PATIENCE_NS = 200_000_000;
 
-    private enum State {
+    private enum LoanState {
         FREE,
         POSTED,
         /** It has its message, but an earlier one is still on its way. */
@@ -38,48 +38,49 @@ final class LentReceives implements Offload {
         LANDED
     }
 
-    private final Station station;
+    private final ChannelMultiplexer multiplexer;
     private final PortChannel channel;
-    private final State[] states = new State[MAX_LOANS];
-    private final @Nullable Work[] works = new Work[MAX_LOANS];
+    private final LoanState[] states = new LoanState[MAX_LOANS];
+    private final @Nullable WorkRequest[] workRequests = new WorkRequest[MAX_LOANS];
 
-    LentReceives(Station station, PortChannel channel) {
-        this.station = station;
+    LentReceives(ChannelMultiplexer multiplexer, PortChannel channel) {
+        this.multiplexer = multiplexer;
         this.channel = channel;
-        Arrays.fill(states, State.FREE);
+        Arrays.fill(states, LoanState.FREE);
     }
 
     @Override
     public boolean tryLend(int loan, int context, int source, int tag, Data data, long offset, long capacity) {
-        long bits = Tags.of(channel.number, context, source, tag);
-        long ignored = Tags.ignoredBy(source, tag);
+        long bits = MessageTags.of(channel.number, context, source, tag);
+        long ignored = MessageTags.ignoredBy(source, tag);
         // A message that has left the library, but has not been given to the core yet, could be overtaken.
         if (!data.isStable()
-                || !Tags.fit(context, source, tag)
+                || !MessageTags.fit(context, source, tag)
                 || channel.failure != null
-                || !Objects.requireNonNull(station.strays).tryRetract()
+                || !Objects.requireNonNull(multiplexer.unexpected).tryRetract()
                 || channel.mayHold(bits, ignored)) {
             return false;
         }
-        Work work = station.peekIdle();
-        MemorySegment buffer = station.bufferOf(work);
-        setPart(buffer, 0, buffer.address(), Wire.PAYLOAD);
+        WorkRequest workRequest = multiplexer.peekIdle();
+        MemorySegment buffer = multiplexer.bufferOf(workRequest);
+        setPart(buffer, 0, buffer.address(), MessageLayout.PAYLOAD);
         setPart(buffer, 1, PortChannel.addressOf(data, offset, capacity), Math.min(capacity, MAX_PAYLOAD));
         setPart(buffer, 2, buffer.address() + EXCESS, MAX_PAYLOAD - Math.min(capacity, MAX_PAYLOAD));
         try {
-            if (station.port.receiveParts(work, buffer.address() + VECTOR, bits, ignored) == Port.Outcome.REFUSED) {
+            if (multiplexer.port.receiveParts(workRequest, buffer.address() + VECTOR, bits, ignored)
+                    == NativePort.PostResult.REFUSED) {
                 return false;
             }
         } catch (IOException e) {
             channel.fail(e);
             return false;
         }
-        station.assign(channel, data, loan);
-        work.receives = true;
-        work.lent = true;
+        multiplexer.assign(channel, data, loan);
+        workRequest.receives = true;
+        workRequest.lent = true;
         channel.payloads++;
-        works[loan] = work;
-        states[loan] = State.POSTED;
+        workRequests[loan] = workRequest;
+        states[loan] = LoanState.POSTED;
         return true;
     }
 
@@ -90,43 +91,46 @@ final class LentReceives implements Offload {
 
     @Override
     public boolean withdraw(int loan) {
-        if (states[loan] == State.POSTED && !station.isClosed()) {
-            station.port.cancel(Objects.requireNonNull(works[loan]));
+        if (states[loan] == LoanState.POSTED && !multiplexer.isClosed()) {
+            multiplexer.port.cancel(Objects.requireNonNull(workRequests[loan]));
         }
         long startNs = System.nanoTime();
-        while (isUnsettled(loan) && System.nanoTime() - startNs < PATIENCE_NS) {
-            station.progress();
+        while (isUndecided(loan) && System.nanoTime() - startNs < PATIENCE_NS) {
+            multiplexer.progress();
         }
-        if (states[loan] == State.LANDED) {
+        if (states[loan] == LoanState.LANDED) {
             return false;
         }
-        if (states[loan] != State.FREE) {
+        if (states[loan] != LoanState.FREE) {
             // Its message will not be reported, so the core will have it sent again on the next connection.
             channel.fail("a receive could not be taken back from " + channel.provider());
-            if (states[loan] == State.POSTED && !station.isClosed()) {
-                station.reset();
+            if (states[loan] == LoanState.POSTED && !multiplexer.isClosed()) {
+                multiplexer.reset();
             }
-            states[loan] = State.FREE;
+            states[loan] = LoanState.FREE;
         }
         return true;
     }
 
-    private boolean isUnsettled(int loan) {
-        return !station.isClosed()
-                && (states[loan] == State.POSTED || (states[loan] == State.EARLY && channel.failure == null));
+    private boolean isUndecided(int loan) {
+        return !multiplexer.isClosed()
+                && (states[loan] == LoanState.POSTED || (states[loan] == LoanState.EARLY && channel.failure == null));
     }
 
-    void onCompletion(Work work, Status status, long bytes) {
-        int loan = (int) work.context;
-        if (status == Status.OK && bytes >= Wire.PAYLOAD) {
-            states[loan] = State.EARLY;
-            work.buffer.set(Wire.INT, Wire.ROUTE, channel.number | Wire.LANDED << Wire.KIND_SHIFT);
-            work.buffer.set(Wire.INT, Wire.LOAN, loan);
-            work.buffer.set(Wire.INT, Wire.LANDED_BYTES, (int) bytes - Wire.PAYLOAD);
-            station.onMessage(work.buffer, 0, Wire.LANDED_BYTES + Integer.BYTES);
+    void onCompletion(WorkRequest workRequest, CompletionStatus status, long bytes) {
+        int loan = (int) workRequest.context;
+        if (status == CompletionStatus.OK && bytes >= MessageLayout.PAYLOAD) {
+            states[loan] = LoanState.EARLY;
+            workRequest.buffer.set(
+                    MessageLayout.INT,
+                    MessageLayout.ROUTE,
+                    channel.number | MessageLayout.LANDED << MessageLayout.KIND_SHIFT);
+            workRequest.buffer.set(MessageLayout.INT, MessageLayout.LOAN, loan);
+            workRequest.buffer.set(MessageLayout.INT, MessageLayout.LANDED_BYTES, (int) bytes - MessageLayout.PAYLOAD);
+            multiplexer.onMessage(workRequest.buffer, 0, MessageLayout.LANDED_BYTES + Integer.BYTES);
         } else {
-            states[loan] = State.FREE;
-            if (status != Status.CANCELLED) {
+            states[loan] = LoanState.FREE;
+            if (status != CompletionStatus.CANCELLED) {
                 channel.fail(channel.provider() + " could not receive a message: " + status);
             }
         }
@@ -134,6 +138,6 @@ final class LentReceives implements Offload {
 
     /** Learns that a landing has its place in the sequence, and so will be reported. */
     void onInOrder(int loan) {
-        states[loan] = State.LANDED;
+        states[loan] = LoanState.LANDED;
     }
 }

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.ObjLongConsumer;
-import org.batonmpi.provider.fabric.Channel;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Fabric;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
@@ -22,14 +22,16 @@ import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Remote;
 import org.jspecify.annotations.Nullable;
 
-/** A fabric on a native library's {@link Port}, which is opened for the first channel and closed after the last. */
+/**
+ * A fabric on a native library's {@link NativePort}, which is opened for the first channel and closed after the last.
+ */
 public final class NativeFabric implements Fabric {
     /** A doorbell announces most messages, but not the steps of a library's own protocols. */
-    private static final long NAP_NS = 1_000_000;
+    private static final long MAX_SLEEP_NS = 1_000_000;
 
     final EndpointHost host;
     final String library;
-    final List<Facility> needs;
+    final List<KernelResource> needs;
     final Selector selector;
     final ByteBuffer scratch = ByteBuffer.allocateDirect(64);
     final long linkTimeoutNs;
@@ -37,9 +39,9 @@ public final class NativeFabric implements Fabric {
     long reordered;
     long resets;
 
-    private final Port.Opener opener;
+    private final NativePort.PortFactory portFactory;
     private final ReentrantLock opening = new ReentrantLock();
-    private Station[] stations = new Station[0];
+    private ChannelMultiplexer[] multiplexers = new ChannelMultiplexer[0];
 
     /**
      * Makes a fabric that has no port yet.
@@ -47,25 +49,26 @@ public final class NativeFabric implements Fabric {
      * @param library the library's name, for users
      * @param needs what a peer must share with this process, if the medium is shared memory
      */
-    public NativeFabric(EndpointHost host, Port.Opener opener, String library, List<Facility> needs)
+    public NativeFabric(
+            EndpointHost host, NativePort.PortFactory portFactory, String library, List<KernelResource> needs)
             throws IOException {
         this.library = library;
         this.needs = List.copyOf(needs);
         this.host = host;
-        this.opener = opener;
+        this.portFactory = portFactory;
         linkTimeoutNs = host.settings().number(Setting.LINK_TIMEOUT);
         wantsOffload = Offload.isWanted(host.settings(), false);
         selector = Selector.open();
     }
 
     /** Opens a port and closes it again, and returns its description. */
-    public static String probe(Port.Opener opener) throws IOException {
-        Port port = opener.open(new Port.Events() {
+    public static String probe(NativePort.PortFactory portFactory) throws IOException {
+        NativePort port = portFactory.open(new NativePort.Callbacks() {
             @Override
             public void onMessage(MemorySegment memory, long offset, int bytes) {}
 
             @Override
-            public void onCompletion(Work work, Status status, long bytes) {}
+            public void onCompletion(WorkRequest work, CompletionStatus status, long bytes) {}
 
             @Override
             public void onPeerError(long peer, String reason) {}
@@ -86,12 +89,12 @@ public final class NativeFabric implements Fabric {
 
     @Override
     public byte wireVersion() {
-        return Wire.VERSION;
+        return MessageLayout.VERSION;
     }
 
     @Override
-    public Channel connect(Remote peer, Line line) throws IOException {
-        return new Meeting(this, line).connect(peer);
+    public FabricChannel connect(Remote peer, Line line) throws IOException {
+        return new ChannelConnector(this, line).connect(peer);
     }
 
     PortChannel newChannel(Remote peer) throws IOException {
@@ -99,16 +102,16 @@ public final class NativeFabric implements Fabric {
         opening.lock();
         try {
             host.exclusively(() -> {
-                if (stations.length > 0 && stations[stations.length - 1].takesChannelTo(peer)) {
-                    made.complete(stations[stations.length - 1].newChannel(peer));
+                if (multiplexers.length > 0 && multiplexers[multiplexers.length - 1].takesChannelTo(peer)) {
+                    made.complete(multiplexers[multiplexers.length - 1].newChannel(peer));
                 }
             });
             if (!made.isDone()) {
-                Station station = new Station(this, opener);
+                ChannelMultiplexer multiplexer = new ChannelMultiplexer(this, portFactory);
                 host.exclusively(() -> {
-                    stations = Arrays.copyOf(stations, stations.length + 1);
-                    stations[stations.length - 1] = station;
-                    made.complete(station.newChannel(peer));
+                    multiplexers = Arrays.copyOf(multiplexers, multiplexers.length + 1);
+                    multiplexers[multiplexers.length - 1] = multiplexer;
+                    made.complete(multiplexer.newChannel(peer));
                 });
             }
         } finally {
@@ -117,48 +120,48 @@ public final class NativeFabric implements Fabric {
         return made.join();
     }
 
-    void remove(Station station) {
-        List<Station> rest = new ArrayList<>(Arrays.asList(stations));
-        rest.remove(station);
-        stations = rest.toArray(new Station[0]);
+    void remove(ChannelMultiplexer multiplexer) {
+        List<ChannelMultiplexer> rest = new ArrayList<>(Arrays.asList(multiplexers));
+        rest.remove(multiplexer);
+        multiplexers = rest.toArray(new ChannelMultiplexer[0]);
     }
 
     @Override
     public int poll() {
         int work = 0;
-        for (Station station : stations) {
-            work += station.poll();
+        for (ChannelMultiplexer multiplexer : multiplexers) {
+            work += multiplexer.poll();
         }
         return work;
     }
 
     @Override
     public long arm() {
-        if (stations.length == 0) {
+        if (multiplexers.length == 0) {
             return Long.MAX_VALUE;
         }
-        boolean busy = hearBells();
-        for (Station station : stations) {
-            station.announceNap();
-            busy |= station.unsettled;
+        boolean busy = drainDoorbells();
+        for (ChannelMultiplexer multiplexer : multiplexers) {
+            multiplexer.announceSleep();
+            busy |= multiplexer.hasDeferredWork;
         }
-        return busy ? 0 : NAP_NS;
+        return busy ? 0 : MAX_SLEEP_NS;
     }
 
     @Override
     public void maintain(long nowNs) {
-        if (stations.length > 0 && hearBells()) {
+        if (multiplexers.length > 0 && drainDoorbells()) {
             host.wake();
         }
-        for (Station station : stations) {
-            station.maintain(nowNs);
+        for (ChannelMultiplexer multiplexer : multiplexers) {
+            multiplexer.maintain(nowNs);
         }
     }
 
     /** Empties the sockets that are readable, and lets go of the closed ones. */
-    boolean hearBells() {
+    boolean drainDoorbells() {
         try {
-            return selector.selectNow(key -> ((PortChannel) key.attachment()).hearBell()) > 0;
+            return selector.selectNow(key -> ((PortChannel) key.attachment()).drainDoorbell()) > 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

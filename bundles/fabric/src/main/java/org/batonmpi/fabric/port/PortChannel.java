@@ -5,9 +5,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.ChannelListener;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.CompletionStatus;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.MatchBits;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A channel on a port. What a library means by "sent" varies, so a channel is flushed only when the peer has
  * acknowledged it; the end of the socket can then be reported at once.
  */
-final class PortChannel extends Resequencer implements Channel {
-    private static final int MOST_MESSAGES_PENDING = 16;
+final class PortChannel extends Resequencer implements FabricChannel {
+    private static final int MAX_MESSAGES_PENDING = 16;
 
     final int number;
     final int firstSequence;
@@ -29,8 +29,8 @@ final class PortChannel extends Resequencer implements Channel {
     @Nullable
     String failure;
 
-    private final Station station;
-    private final Port port;
+    private final ChannelMultiplexer multiplexer;
+    private final NativePort port;
     private final boolean sameHost;
     private final @Nullable LentReceives lent;
     private final ArrayDeque<MemorySegment> backlog = new ArrayDeque<>();
@@ -53,22 +53,24 @@ final class PortChannel extends Resequencer implements Channel {
     private boolean answered;
     private boolean probing;
     private long probedNs;
-    private boolean napAnnounced;
-    private boolean peerNaps;
+    private boolean sleepAnnounced;
+    private boolean peerSleeps;
     private boolean closed;
 
-    PortChannel(Station station, int number, boolean sameHost) {
-        this(station, number, sameHost, ThreadLocalRandom.current().nextInt());
+    PortChannel(ChannelMultiplexer multiplexer, int number, boolean sameHost) {
+        this(multiplexer, number, sameHost, ThreadLocalRandom.current().nextInt());
     }
 
-    private PortChannel(Station station, int number, boolean sameHost, int firstSequence) {
+    private PortChannel(ChannelMultiplexer multiplexer, int number, boolean sameHost, int firstSequence) {
         super(firstSequence);
-        this.station = station;
+        this.multiplexer = multiplexer;
         this.number = number;
         this.sameHost = sameHost;
         this.firstSequence = firstSequence;
-        port = station.port;
-        lent = station.strays != null && number < Tags.CHANNELS ? new LentReceives(station, this) : null;
+        port = multiplexer.port;
+        lent = multiplexer.unexpected != null && number < MessageTags.CHANNELS
+                ? new LentReceives(multiplexer, this)
+                : null;
         maxTaggedBytes = port.maxTaggedBytes();
     }
 
@@ -76,7 +78,7 @@ final class PortChannel extends Resequencer implements Channel {
         return port.address();
     }
 
-    void aim(byte[] address, int peerNumber, int sequence, long peerMaxTaggedBytes, boolean peerLends) {
+    void connectPeer(byte[] address, int peerNumber, int sequence, long peerMaxTaggedBytes, boolean peerLends) {
         this.peerLends = peerLends;
         maxTaggedBytes = port.movesPayloadsWith(address) ? Math.min(maxTaggedBytes, peerMaxTaggedBytes) : 0;
         this.peerNumber = peerNumber;
@@ -92,22 +94,22 @@ final class PortChannel extends Resequencer implements Channel {
     }
 
     /** Takes a step of the first exchange, and tells whether a message has now gone each way. */
-    boolean greet() {
-        station.progress();
+    boolean probeReach() {
+        multiplexer.progress();
         answer();
         return isFlushed() && answered && messagesPending == 0;
     }
 
     void attach(Doorbell bell) {
         doorbell = bell;
-        if (hasPeer && !station.isClosed()) {
+        if (hasPeer && !multiplexer.isClosed()) {
             port.confirm(peer);
         }
     }
 
     /** Gives up a channel that could not be connected. The library's idea of the peer is now in doubt. */
     void abandon() {
-        station.retire();
+        multiplexer.retire();
         close();
         disconnect();
     }
@@ -140,12 +142,12 @@ final class PortChannel extends Resequencer implements Channel {
     public void start(ChannelListener listener) {
         this.listener = listener;
         try {
-            Objects.requireNonNull(doorbell).listen(station.fabric.host, station.fabric.selector, this);
+            Objects.requireNonNull(doorbell).listen(multiplexer.fabric.host, multiplexer.fabric.selector, this);
         } catch (IOException e) {
             fail(e);
         }
-        station.unsettled = true;
-        station.fabric.host.wake();
+        multiplexer.hasDeferredWork = true;
+        multiplexer.fabric.host.wake();
     }
 
     @Override
@@ -154,7 +156,7 @@ final class PortChannel extends Resequencer implements Channel {
                 && acknowledged >= barrier
                 && length <= LentReceives.MAX_PAYLOAD
                 && MatchBits.isWhole(header, length);
-        if (!transmit(Wire.DATA, header, envelope, data, offset, length, lands)) {
+        if (!transmit(MessageLayout.DATA, header, envelope, data, offset, length, lands)) {
             return false;
         }
         sent++;
@@ -170,28 +172,33 @@ final class PortChannel extends Resequencer implements Channel {
     }
 
     private boolean transmit(int kind, long header, long envelope, Data data, long offset, int length, boolean lands) {
-        if (failure != null || messagesPending == MOST_MESSAGES_PENDING) {
+        if (failure != null || messagesPending == MAX_MESSAGES_PENDING) {
             return false;
         }
-        Work work = station.peekIdle();
-        MemorySegment buffer = station.bufferOf(work);
-        buffer.set(Wire.INT, Wire.ROUTE, peerNumber | kind << Wire.KIND_SHIFT);
-        buffer.set(Wire.INT, Wire.SEQUENCE, sequence);
-        buffer.set(Wire.LONG, Wire.HEADER, header);
-        buffer.set(Wire.LONG, Wire.ENVELOPE, envelope);
+        WorkRequest workRequest = multiplexer.peekIdle();
+        MemorySegment buffer = multiplexer.bufferOf(workRequest);
+        buffer.set(MessageLayout.INT, MessageLayout.ROUTE, peerNumber | kind << MessageLayout.KIND_SHIFT);
+        buffer.set(MessageLayout.INT, MessageLayout.SEQUENCE, sequence);
+        buffer.set(MessageLayout.LONG, MessageLayout.HEADER, header);
+        buffer.set(MessageLayout.LONG, MessageLayout.ENVELOPE, envelope);
         if (length > 0) {
-            data.copyTo(offset, buffer, Wire.PAYLOAD, length);
+            data.copyTo(offset, buffer, MessageLayout.PAYLOAD, length);
         }
         try {
-            int bytes = Wire.PAYLOAD + length;
-            Port.Outcome outcome = lands
-                    ? port.sendTagged(peer, work, buffer.address(), bytes, Tags.ofMessage(peerNumber, header, envelope))
-                    : port.send(peer, work, bytes);
-            if (outcome == Port.Outcome.REFUSED) {
+            int bytes = MessageLayout.PAYLOAD + length;
+            NativePort.PostResult outcome = lands
+                    ? port.sendTagged(
+                            peer,
+                            workRequest,
+                            buffer.address(),
+                            bytes,
+                            MessageTags.ofMessage(peerNumber, header, envelope))
+                    : port.send(peer, workRequest, bytes);
+            if (outcome == NativePort.PostResult.REFUSED) {
                 return false;
             }
-            if (outcome == Port.Outcome.PENDING) {
-                station.assign(this, null, 0);
+            if (outcome == NativePort.PostResult.PENDING) {
+                multiplexer.assign(this, null, 0);
                 messagesPending++;
             }
         } catch (IOException e) {
@@ -199,7 +206,7 @@ final class PortChannel extends Resequencer implements Channel {
             return false;
         }
         sequence++;
-        if (peerNaps && kind != Wire.NAP) {
+        if (peerSleeps && kind != MessageLayout.SLEEP) {
             ring();
         }
         return true;
@@ -208,7 +215,7 @@ final class PortChannel extends Resequencer implements Channel {
     private void ring() {
         try {
             if (doorbell != null) {
-                peerNaps = false;
+                peerSleeps = false;
                 doorbell.ring();
             }
         } catch (IOException e) {
@@ -239,25 +246,25 @@ final class PortChannel extends Resequencer implements Channel {
         if (failure != null) {
             return false;
         }
-        Work work = station.peekIdle();
+        WorkRequest workRequest = multiplexer.peekIdle();
         try {
-            Port.Outcome outcome = receives
-                    ? port.receiveTagged(work, address, length, tag, ignore)
-                    : port.sendTagged(peer, work, address, length, tag);
-            if (outcome == Port.Outcome.REFUSED) {
+            NativePort.PostResult outcome = receives
+                    ? port.receiveTagged(workRequest, address, length, tag, ignore)
+                    : port.sendTagged(peer, workRequest, address, length, tag);
+            if (outcome == NativePort.PostResult.REFUSED) {
                 return false;
             }
-            station.assign(this, data, context);
-            work.receives = receives;
+            multiplexer.assign(this, data, context);
+            workRequest.receives = receives;
             payloads++;
-            if (outcome == Port.Outcome.DONE) {
-                station.onCompletion(work, Status.OK, length);
+            if (outcome == NativePort.PostResult.DONE) {
+                multiplexer.onCompletion(workRequest, CompletionStatus.OK, length);
             }
         } catch (IOException e) {
             fail(e);
             return false;
         }
-        if (peerNaps && !receives) {
+        if (peerSleeps && !receives) {
             ring();
         }
         return true;
@@ -270,7 +277,8 @@ final class PortChannel extends Resequencer implements Channel {
 
     /** Tells whether a message that a receive with this tag would accept may be waiting here for the listener. */
     boolean mayHold(long tag, long ignoreBits) {
-        return Tags.acceptAny(tag, ignoreBits, number, backlog) || Tags.acceptAny(tag, ignoreBits, number, early());
+        return MessageTags.acceptAny(tag, ignoreBits, number, backlog)
+                || MessageTags.acceptAny(tag, ignoreBits, number, early());
     }
 
     @Override
@@ -283,7 +291,7 @@ final class PortChannel extends Resequencer implements Channel {
     }
 
     private void probe() {
-        if (!probing && signal(Wire.PROBE, sent)) {
+        if (!probing && signal(MessageLayout.PROBE, sent)) {
             probing = true;
             probedNs = System.nanoTime();
         }
@@ -291,29 +299,29 @@ final class PortChannel extends Resequencer implements Channel {
 
     @Override
     void onNext(MemorySegment memory, long offset, int bytes) {
-        int kind = Wire.kind(memory, offset);
-        if (kind != Wire.DATA && kind != Wire.LANDED) {
-            onSignal(kind, memory.get(Wire.LONG, offset + Wire.HEADER));
-        } else if (listener != null && station.delivering && backlog.isEmpty()) {
-            Wire.deliver(listener, memory, offset, bytes);
+        int kind = MessageLayout.kind(memory, offset);
+        if (kind != MessageLayout.DATA && kind != MessageLayout.LANDED) {
+            onSignal(kind, memory.get(MessageLayout.LONG, offset + MessageLayout.HEADER));
+        } else if (listener != null && multiplexer.delivering && backlog.isEmpty()) {
+            MessageLayout.deliver(listener, memory, offset, bytes);
         } else if (lent == null ? !closed : failure == null) {
-            if (lent != null && kind == Wire.LANDED) {
-                lent.onInOrder(memory.get(Wire.INT, offset + Wire.LOAN));
+            if (lent != null && kind == MessageLayout.LANDED) {
+                lent.onInOrder(memory.get(MessageLayout.INT, offset + MessageLayout.LOAN));
             }
-            backlog.addLast(Wire.keep(memory, offset, bytes));
-            station.unsettled = true;
+            backlog.addLast(MessageLayout.keep(memory, offset, bytes));
+            multiplexer.hasDeferredWork = true;
         }
     }
 
     private void onSignal(int kind, long count) {
-        if (kind == Wire.PROBE) {
+        if (kind == MessageLayout.PROBE) {
             acknowledgementOwed = count;
-            station.unsettled = true;
-        } else if (kind == Wire.ACK) {
+            multiplexer.hasDeferredWork = true;
+        } else if (kind == MessageLayout.ACK) {
             acknowledged = count;
             probing = false;
         } else {
-            peerNaps = true;
+            peerSleeps = true;
         }
     }
 
@@ -322,20 +330,20 @@ final class PortChannel extends Resequencer implements Channel {
         if (acknowledgementOwed >= 0
                 && hasPeer
                 && (lent == null || backlog.isEmpty())
-                && signal(Wire.ACK, acknowledgementOwed)) {
+                && signal(MessageLayout.ACK, acknowledgementOwed)) {
             acknowledgementOwed = -1;
             answered = true;
         }
-        station.unsettled |= acknowledgementOwed >= 0 && failure == null;
+        multiplexer.hasDeferredWork |= acknowledgementOwed >= 0 && failure == null;
     }
 
     /** Does what had to wait for a poll, and returns how much. */
-    int settle() {
+    int runDeferred() {
         ChannelListener to = listener;
         int count = 0;
         for (; to != null && !backlog.isEmpty(); count++) {
             MemorySegment message = backlog.remove();
-            Wire.deliver(to, message, 0, (int) message.byteSize());
+            MessageLayout.deliver(to, message, 0, (int) message.byteSize());
         }
         answer();
         if (to != null && failure != null) {
@@ -347,29 +355,29 @@ final class PortChannel extends Resequencer implements Channel {
         return count;
     }
 
-    void report(long context, Status status, long bytes) {
+    void report(long context, CompletionStatus status, long bytes) {
         if (listener != null) {
             listener.onCompletion(context, status, bytes);
         }
     }
 
-    void onMessageLeft(Status status) {
+    void onMessageSent(CompletionStatus status) {
         messagesPending--;
-        if (status != Status.OK) {
+        if (status != CompletionStatus.OK) {
             fail(port.description() + " could not send a message: " + status);
         }
     }
 
-    void announceNap() {
-        if (!napAnnounced && listener != null) {
-            napAnnounced = signal(Wire.NAP, 0);
+    void announceSleep() {
+        if (!sleepAnnounced && listener != null) {
+            sleepAnnounced = signal(MessageLayout.SLEEP, 0);
         }
     }
 
-    void hearBell() {
-        napAnnounced = false;
+    void drainDoorbell() {
+        sleepAnnounced = false;
         try {
-            Objects.requireNonNull(doorbell).hear();
+            Objects.requireNonNull(doorbell).drain();
         } catch (IOException e) {
             fail(e);
         }
@@ -377,7 +385,7 @@ final class PortChannel extends Resequencer implements Channel {
 
     /** Notices a silent network, which ends no socket. */
     void maintain(long nowNs) {
-        long limitNs = station.fabric.linkTimeoutNs;
+        long limitNs = multiplexer.fabric.linkTimeoutNs;
         if (sameHost || listener == null || nowNs - probedNs < limitNs / 4) {
             return;
         }
@@ -395,8 +403,8 @@ final class PortChannel extends Resequencer implements Channel {
     void fail(String reason) {
         if (failure == null) {
             failure = reason;
-            station.unsettled = true;
-            station.fabric.host.wake();
+            multiplexer.hasDeferredWork = true;
+            multiplexer.fabric.host.wake();
         }
     }
 
@@ -409,17 +417,17 @@ final class PortChannel extends Resequencer implements Channel {
         listener = null;
         backlog.clear();
         fail("closed");
-        if (payloads > 0 && !station.isClosed()) {
-            station.fence(this);
+        if (payloads > 0 && !multiplexer.isClosed()) {
+            multiplexer.fence(this);
         }
         if (doorbell != null) {
             doorbell.close();
-            station.fabric.hearBells();
+            multiplexer.fabric.drainDoorbells();
         }
     }
 
     void dropPeer() {
-        if (hasPeer && !station.isClosed()) {
+        if (hasPeer && !multiplexer.isClosed()) {
             port.disconnect(peer);
         }
         hasPeer = false;
@@ -428,6 +436,6 @@ final class PortChannel extends Resequencer implements Channel {
     @Override
     public void disconnect() {
         dropPeer();
-        station.release(this);
+        multiplexer.release(this);
     }
 }

@@ -26,10 +26,10 @@ abstract class Resequencer {
 
     /** Takes a message as it arrives, and tells whether it was in its turn. */
     final boolean offer(MemorySegment memory, long offset, int bytes) {
-        int sequence = memory.get(Wire.INT, offset + Wire.SEQUENCE);
+        int sequence = memory.get(MessageLayout.INT, offset + MessageLayout.SEQUENCE);
         if (sequence != expected) {
             if (Integer.compareUnsigned(sequence - expected, WINDOW) < 0) {
-                early.put(sequence, Wire.keep(memory, offset, bytes));
+                early.put(sequence, MessageLayout.keep(memory, offset, bytes));
             }
             return false;
         }

@@ -19,7 +19,7 @@ class ResequencerTest {
             Resequencer resequencer = new Resequencer(first) {
                 @Override
                 void onNext(MemorySegment memory, long offset, int bytes) {
-                    seen.add(memory.get(Wire.LONG, offset + Wire.HEADER));
+                    seen.add(memory.get(MessageLayout.LONG, offset + MessageLayout.HEADER));
                 }
             };
             List<Long> numbers = IntStream.range(0, 300).mapToObj(i -> (long) i).toList();
@@ -27,11 +27,11 @@ class ResequencerTest {
             arrivals.addAll(List.of(-1L, 1L << 30));
             Collections.shuffle(arrivals, new Random(seed));
             // The library reuses its buffer.
-            MemorySegment buffer = MemorySegment.ofArray(new byte[3 + Wire.PAYLOAD]);
+            MemorySegment buffer = MemorySegment.ofArray(new byte[3 + MessageLayout.PAYLOAD]);
             for (long number : arrivals) {
-                buffer.set(Wire.INT, 3 + Wire.SEQUENCE, first + (int) number);
-                buffer.set(Wire.LONG, 3 + Wire.HEADER, number);
-                resequencer.offer(buffer, 3, Wire.PAYLOAD);
+                buffer.set(MessageLayout.INT, 3 + MessageLayout.SEQUENCE, first + (int) number);
+                buffer.set(MessageLayout.LONG, 3 + MessageLayout.HEADER, number);
+                resequencer.offer(buffer, 3, MessageLayout.PAYLOAD);
             }
             assertEquals(numbers, seen, "seed " + seed);
         }

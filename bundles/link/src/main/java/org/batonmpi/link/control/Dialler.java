@@ -31,14 +31,14 @@ public final class Dialler {
     private final ControlAddress address;
     private final Selector selector;
     /** The calls that no kernel has answered yet, oldest first. */
-    private final List<Call> ringing = new ArrayList<>();
+    private final List<PendingConnect> ringing = new ArrayList<>();
 
     private final StringJoiner tried = new StringJoiner("; ");
     private int next;
     private boolean gone = true;
     private boolean unanswered;
 
-    private record Call(String candidate, SocketChannel channel, long startNs) {}
+    private record PendingConnect(String candidate, SocketChannel channel, long startNs) {}
 
     private Dialler(ControlAddress address, Selector selector) {
         this.address = address;
@@ -74,7 +74,7 @@ public final class Dialler {
 
     private Line run(String service, byte[] secret, Duration patience) throws IOException {
         try {
-            for (Call call; (call = nextAnswered()) != null; ) {
+            for (PendingConnect call; (call = nextAnswered()) != null; ) {
                 try {
                     call.channel().keyFor(selector).cancel();
                     call.channel().configureBlocking(true);
@@ -90,7 +90,7 @@ public final class Dialler {
                 }
             }
         } finally {
-            for (Call call : ringing) {
+            for (PendingConnect call : ringing) {
                 SocketLine.closeQuietly(call.channel());
             }
         }
@@ -109,11 +109,11 @@ public final class Dialler {
     }
 
     /** Returns the next call that connects, or null when no address is left. */
-    private @Nullable Call nextAnswered() throws IOException {
+    private @Nullable PendingConnect nextAnswered() throws IOException {
         while (!Thread.currentThread().isInterrupted()) {
             long now = System.nanoTime();
-            for (Iterator<Call> calls = ringing.iterator(); calls.hasNext(); ) {
-                Call call = calls.next();
+            for (Iterator<PendingConnect> calls = ringing.iterator(); calls.hasNext(); ) {
+                PendingConnect call = calls.next();
                 try {
                     if (call.channel().finishConnect()) {
                         calls.remove();
@@ -129,7 +129,7 @@ public final class Dialler {
             }
             boolean more = next < address.addresses().size();
             if (more && (ringing.isEmpty() || now - ringing.getLast().startNs() >= HEAD_START_NS)) {
-                ring(address.addresses().get(next++));
+                connectTo(address.addresses().get(next++));
             } else if (ringing.isEmpty()) {
                 return null;
             } else {
@@ -143,20 +143,20 @@ public final class Dialler {
         throw new InterruptedIOException("interrupted while calling " + address);
     }
 
-    private void ring(String candidate) throws IOException {
+    private void connectTo(String candidate) throws IOException {
         SocketChannel channel = SocketChannel.open();
         try {
             channel.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT);
             channel.connect(new InetSocketAddress(InetAddress.ofLiteral(candidate), address.port()));
-            ringing.add(new Call(candidate, channel, System.nanoTime()));
+            ringing.add(new PendingConnect(candidate, channel, System.nanoTime()));
         } catch (IOException | IllegalArgumentException e) {
-            fail(new Call(candidate, channel, 0), e);
+            fail(new PendingConnect(candidate, channel, 0), e);
         }
     }
 
-    private void fail(Call call, Exception cause) {
+    private void fail(PendingConnect call, Exception cause) {
         SocketLine.closeQuietly(call.channel());
-        gone &= cause instanceof Handshake.RefusedException
+        gone &= cause instanceof Handshake.AuthenticationException
                 || (cause instanceof ConnectException
                         && String.valueOf(cause.getMessage()).contains("refused"));
         tried.add(call.candidate() + " port " + address.port() + ": " + cause.getMessage());

@@ -31,8 +31,8 @@ public final class Handshake {
     private Handshake() {}
 
     /** The other end is not the service that was called, or does not share its secret. */
-    public static final class RefusedException extends IOException {
-        RefusedException(String message) {
+    public static final class AuthenticationException extends IOException {
+        AuthenticationException(String message) {
             super(message);
         }
     }
@@ -54,14 +54,14 @@ public final class Handshake {
     /** Runs the caller's side. */
     public static void call(SocketLine line, String service, byte[] secret) throws IOException {
         if (!Arrays.equals(line.read(MAGIC.length), MAGIC)) {
-            throw new RefusedException("what listens there is not Baton");
+            throw new AuthenticationException("what listens there is not Baton");
         }
         byte[] theirs = line.read(NONCE_BYTES);
         byte[] ours = randomBytes(NONCE_BYTES);
         byte[] key = HexFormat.of().parseHex(serviceKey(service));
         line.write(join(key, ours, proof(secret, 'C', theirs, ours, key)));
         if (!MessageDigest.isEqual(line.read(HASH_BYTES), proof(secret, 'L', theirs, ours, key))) {
-            throw new RefusedException("the listener has no such service, or another secret");
+            throw new AuthenticationException("the listener has no such service, or another secret");
         }
     }
 
@@ -82,7 +82,7 @@ public final class Handshake {
         if (secret == null || !MessageDigest.isEqual(claimed, proof(secret, 'C', ours, theirs, key))) {
             // An answer, rather than a closed socket, lets the caller tell a refusal from a broken link.
             line.write(new byte[HASH_BYTES]);
-            throw new RefusedException("the caller does not know the secret");
+            throw new AuthenticationException("the caller does not know the secret");
         }
         line.write(proof(secret, 'L', ours, theirs, key));
         return serviceKey;

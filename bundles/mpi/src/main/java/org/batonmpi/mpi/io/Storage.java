@@ -7,7 +7,7 @@ import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.posix.file.Descriptor;
 import org.batonmpi.posix.file.ErrnoException;
-import org.batonmpi.posix.file.Names;
+import org.batonmpi.posix.file.FileNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ public final class Storage {
         this.name = name;
         this.mode = mode;
         this.descriptor = get("open", name, () -> {
-            Names.refresh(name, !first);
+            FileNames.refresh(name, !first);
             if (new java.io.File(name).isDirectory()) {
                 throw new MPIException(ErrorClass.BAD_FILE, name + " is a directory");
             }
@@ -50,8 +50,8 @@ public final class Storage {
     public static void delete(@Nullable String name) {
         String path = checkName(name);
         run("delete", path, () -> {
-            Names.refresh(path, false);
-            Names.unlink(path);
+            FileNames.refresh(path, false);
+            FileNames.unlink(path);
         });
     }
 

@@ -3,9 +3,9 @@ package org.batonmpi.netmod.llc;
 import java.util.ArrayDeque;
 import java.util.HexFormat;
 import org.batonmpi.fabric.netmod.FabricConnection;
-import org.batonmpi.fabric.netmod.Request;
-import org.batonmpi.provider.fabric.Channel;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.fabric.netmod.TaggedTransfer;
+import org.batonmpi.provider.fabric.CompletionStatus;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Retention;
@@ -22,11 +22,11 @@ final class LlcConnection extends FabricConnection {
     private final LlcEndpoint endpoint;
     private final byte[] peerRank;
     private final PacketQueue packets = new PacketQueue();
-    private final ArrayDeque<Request> commands = new ArrayDeque<>();
+    private final ArrayDeque<TaggedTransfer> commands = new ArrayDeque<>();
     private boolean pressed;
     private boolean closed;
 
-    LlcConnection(LlcEndpoint endpoint, Channel channel, byte[] peerRank) {
+    LlcConnection(LlcEndpoint endpoint, FabricChannel channel, byte[] peerRank) {
         super(channel);
         this.endpoint = endpoint;
         this.peerRank = peerRank;
@@ -52,7 +52,7 @@ final class LlcConnection extends FabricConnection {
     }
 
     @Override
-    protected void submit(Request request) {
+    protected void submit(TaggedTransfer request) {
         // Only sends wait their turn: a receive held up behind one could be what the peer's own send needs.
         if ((!commands.isEmpty() && !request.receives()) || !request.tryPost(channel)) {
             if (request.receives()) {
@@ -112,13 +112,13 @@ final class LlcConnection extends FabricConnection {
     }
 
     @Override
-    public void onCompletion(long context, Status status, long length) {
-        Request command = requests.find(context);
+    public void onCompletion(long context, CompletionStatus status, long length) {
+        TaggedTransfer command = requests.find(context);
         if (command == null) {
             return;
         }
-        Status outcome = command.complete(status, length);
-        if (outcome == Status.OK) {
+        CompletionStatus outcome = command.complete(status, length);
+        if (outcome == CompletionStatus.OK) {
             endpoint.events.add(
                     this, command.receives() ? Events.Kind.RECV_MATCHED : Events.Kind.SEND_LEFT, context, "");
         } else {
@@ -136,7 +136,7 @@ final class LlcConnection extends FabricConnection {
             breakOff(reason + " (LLC rank " + HexFormat.of().formatHex(peerRank) + ")");
             return;
         }
-        Request command = requests.find(handle);
+        TaggedTransfer command = requests.find(handle);
         if (command != null && !closed) {
             if (kind == Events.Kind.RECV_MATCHED && command.isDone()) {
                 endpoint.solicited++;

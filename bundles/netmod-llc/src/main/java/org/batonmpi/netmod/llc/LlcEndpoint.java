@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.fabric.netmod.FabricEndpoint;
-import org.batonmpi.fabric.netmod.Providers;
+import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.EndpointHost;
@@ -36,7 +36,7 @@ final class LlcEndpoint extends FabricEndpoint {
     /** The connections whose back-pressure queues hold something. */
     private final ArrayDeque<LlcConnection> pressed = new ArrayDeque<>();
 
-    LlcEndpoint(EndpointHost host, Providers providers) throws IOException {
+    LlcEndpoint(EndpointHost host, ProviderSelector providers) throws IOException {
         super(host, providers, WIRE_VERSION);
         rank = ByteBuffer.allocate(Integer.BYTES)
                 .putInt(ThreadLocalRandom.current().nextInt())

@@ -2,7 +2,7 @@ package org.batonmpi.netmod.llc;
 
 import java.io.IOException;
 import java.util.List;
-import org.batonmpi.fabric.netmod.Providers;
+import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
@@ -20,7 +20,7 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 /** Follows the protocol of the LLC library, on libfabric or on the software fabric. */
 @Component(service = NetMod.class, property = "name=llc")
 public final class LlcNetMod implements NetMod {
-    private final Providers providers;
+    private final ProviderSelector providers;
 
     /** Makes the netmod. Its references are static, so it is drained and made anew when a provider comes or goes. */
     @Activate
@@ -32,7 +32,7 @@ public final class LlcNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider libfabric) {
-        providers = new Providers(Setting.LLC_PROVIDER, software, "libfabric", libfabric);
+        providers = new ProviderSelector(Setting.LLC_PROVIDER, software, "libfabric", libfabric);
     }
 
     @Override

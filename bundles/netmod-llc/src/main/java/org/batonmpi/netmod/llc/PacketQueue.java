@@ -2,7 +2,7 @@ package org.batonmpi.netmod.llc;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.batonmpi.provider.fabric.Channel;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.PacketSink;
 
@@ -49,7 +49,7 @@ final class PacketQueue {
     }
 
     /** Sends packets until the channel refuses one, and returns how many went. */
-    int drainTo(Channel channel) {
+    int drainTo(FabricChannel channel) {
         int count = 0;
         while (head < tail) {
             int length = (int) word(head + LENGTH);

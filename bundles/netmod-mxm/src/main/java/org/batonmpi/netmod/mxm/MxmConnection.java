@@ -2,9 +2,9 @@ package org.batonmpi.netmod.mxm;
 
 import java.util.ArrayDeque;
 import org.batonmpi.fabric.netmod.FabricConnection;
-import org.batonmpi.fabric.netmod.Request;
-import org.batonmpi.provider.fabric.Channel;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.fabric.netmod.TaggedTransfer;
+import org.batonmpi.provider.fabric.CompletionStatus;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Packets are active messages, which the fabric keeps in order. Large payloads go through the matched queue. */
 final class MxmConnection extends FabricConnection {
     private final MxmEndpoint endpoint;
-    private final ArrayDeque<Request> refused = new ArrayDeque<>();
+    private final ArrayDeque<TaggedTransfer> refused = new ArrayDeque<>();
     private boolean closed;
 
-    MxmConnection(MxmEndpoint endpoint, Channel channel) {
+    MxmConnection(MxmEndpoint endpoint, FabricChannel channel) {
         super(channel);
         this.endpoint = endpoint;
     }
@@ -41,7 +41,7 @@ final class MxmConnection extends FabricConnection {
     }
 
     @Override
-    protected void submit(Request request) {
+    protected void submit(TaggedTransfer request) {
         if (!request.tryPost(channel)) {
             if (refused.isEmpty()) {
                 endpoint.stall(this);
@@ -64,13 +64,13 @@ final class MxmConnection extends FabricConnection {
     }
 
     @Override
-    public void onCompletion(long context, Status status, long length) {
-        Request request = requests.find(context);
+    public void onCompletion(long context, CompletionStatus status, long length) {
+        TaggedTransfer request = requests.find(context);
         if (request == null) {
             return;
         }
-        Status outcome = request.complete(status, length);
-        if (outcome != Status.OK) {
+        CompletionStatus outcome = request.complete(status, length);
+        if (outcome != CompletionStatus.OK) {
             breakOff("transfer " + request.transfer() + " ended as " + outcome + " (" + errorClass(outcome) + ")");
             return;
         }
@@ -81,7 +81,7 @@ final class MxmConnection extends FabricConnection {
     }
 
     /** Returns the MPI error class of a status. The core cancels no transfer, so a cancelled one has lost its peer. */
-    static String errorClass(Status status) {
+    static String errorClass(CompletionStatus status) {
         return switch (status) {
             case OK -> "MPI_SUCCESS";
             case TRUNCATED -> "MPI_ERR_TRUNCATE";

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.fabric.netmod.FabricEndpoint;
-import org.batonmpi.fabric.netmod.Providers;
-import org.batonmpi.provider.fabric.Channel;
+import org.batonmpi.fabric.netmod.ProviderSelector;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.Connection;
@@ -23,13 +23,13 @@ final class MxmEndpoint extends FabricEndpoint {
     long payloads;
 
     private final boolean disconnectsInBulk;
-    private final List<Channel> closed = new ArrayList<>();
+    private final List<FabricChannel> closed = new ArrayList<>();
     private final AtomicInteger open = new AtomicInteger();
 
     /** The connections with requests that their channels have refused. */
     private final ArrayDeque<MxmConnection> stalled = new ArrayDeque<>();
 
-    MxmEndpoint(EndpointHost host, Providers providers) throws IOException {
+    MxmEndpoint(EndpointHost host, ProviderSelector providers) throws IOException {
         super(host, providers, WIRE_VERSION);
         thresholdBytes = host.settings().number(Setting.MXM_THRESHOLD);
         disconnectsInBulk = host.settings().isOn(Setting.MXM_BULK_DISCONNECT);
@@ -47,7 +47,7 @@ final class MxmEndpoint extends FabricEndpoint {
 
     @Override
     public Connection connect(Remote peer, Line line) throws IOException {
-        Channel channel = connectChannel(peer, line);
+        FabricChannel channel = connectChannel(peer, line);
         open.incrementAndGet();
         return new MxmConnection(this, channel);
     }
@@ -75,11 +75,11 @@ final class MxmEndpoint extends FabricEndpoint {
         stalled.addLast(connection);
     }
 
-    void onClosed(MxmConnection connection, Channel channel) {
+    void onClosed(MxmConnection connection, FabricChannel channel) {
         stalled.remove(connection);
         closed.add(channel);
         if (open.decrementAndGet() == 0 || !disconnectsInBulk) {
-            for (Channel each : closed) {
+            for (FabricChannel each : closed) {
                 each.disconnect();
             }
             closed.clear();

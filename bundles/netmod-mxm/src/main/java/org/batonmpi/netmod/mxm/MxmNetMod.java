@@ -2,7 +2,7 @@ package org.batonmpi.netmod.mxm;
 
 import java.io.IOException;
 import java.util.List;
-import org.batonmpi.fabric.netmod.Providers;
+import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
@@ -20,7 +20,7 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 /** Follows the protocol of Mellanox's MXM, on its successor UCX or on the software fabric. */
 @Component(service = NetMod.class, property = "name=mxm")
 public final class MxmNetMod implements NetMod {
-    private final Providers providers;
+    private final ProviderSelector providers;
 
     /** Makes the netmod. Its references are static, so it is drained and made anew when a provider comes or goes. */
     @Activate
@@ -32,7 +32,7 @@ public final class MxmNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider ucx) {
-        providers = new Providers(Setting.MXM_PROVIDER, software, "ucx", ucx);
+        providers = new ProviderSelector(Setting.MXM_PROVIDER, software, "ucx", ucx);
     }
 
     @Override

@@ -11,11 +11,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.batonmpi.fabric.port.NativeFabric;
-import org.batonmpi.fabric.port.Port;
+import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
 import org.batonmpi.provider.ucx.UcxProvider;
 import org.batonmpi.spi.Data;
@@ -89,7 +89,7 @@ class MxmNetModTest {
 
             @Override
             public Fabric open(EndpointHost host, Medium medium) throws IOException {
-                Port.Opener opener = events -> {
+                NativePort.PortFactory opener = events -> {
                     throw new IOException("the device is on fire");
                 };
                 return new NativeFabric(host, opener, "a library", List.of());
@@ -155,7 +155,7 @@ class MxmNetModTest {
             pair.a().connection().lmt().send(1, cookie, data, 0, 100);
             rig.pollUntil("the receiver breaks", pair.b()::isBroken);
             assertEquals(List.of(), pair.b().payloads());
-            assertEquals("MPI_ERR_TRUNCATE", MxmConnection.errorClass(Status.TRUNCATED));
+            assertEquals("MPI_ERR_TRUNCATE", MxmConnection.errorClass(CompletionStatus.TRUNCATED));
         }
     }
 }

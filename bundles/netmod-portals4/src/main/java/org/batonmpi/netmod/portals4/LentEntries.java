@@ -1,10 +1,10 @@
 package org.batonmpi.netmod.portals4;
 
-import org.batonmpi.netmod.portals4.rportals.Channel;
-import org.batonmpi.provider.portals.Event;
+import org.batonmpi.netmod.portals4.rportals.ReliablePortal;
 import org.batonmpi.provider.portals.MatchEntry;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.Portal;
+import org.batonmpi.provider.portals.PortalsEvent;
 import org.batonmpi.provider.portals.ReturnCode;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.MatchBits;
@@ -20,14 +20,14 @@ final class LentEntries implements Offload {
     /** Above the user pointers of the overflow buffers. */
     private static final long FIRST_POINTER = 1L << 32;
 
-    private final Channel channel;
+    private final ReliablePortal rportal;
     private final boolean needsNativeMemory;
     private final MatchEntry entry = new MatchEntry();
     private final long[] handles = new long[MAX_LOANS];
     private int room;
 
-    LentEntries(Channel channel, boolean needsNativeMemory, int room) {
-        this.channel = channel;
+    LentEntries(ReliablePortal rportal, boolean needsNativeMemory, int room) {
+        this.rportal = rportal;
         this.needsNativeMemory = needsNativeMemory;
         this.room = room;
         // A put's remote offset is not a place, so the entry manages its own.
@@ -39,7 +39,7 @@ final class LentEntries implements Offload {
     }
 
     /** Returns the loan that a put has landed in, or {@link #NO_LOAN}. */
-    static int loanOf(Event put) {
+    static int loanOf(PortalsEvent put) {
         return put.userPointer >= FIRST_POINTER ? (int) put.userPointer : NO_LOAN;
     }
 
@@ -49,16 +49,16 @@ final class LentEntries implements Offload {
         if (room == 0
                 || !MatchBits.fit(context, source)
                 || (needsNativeMemory && !data.isStable())
-                || !channel.claimHeaders()) {
+                || !rportal.claimHeaders()) {
             return false;
         }
         entry.data = data;
         entry.start = offset;
         entry.length = capacity;
-        entry.matchBits = Wire.messageBits(MatchBits.ofReceive(context, source, tag));
+        entry.matchBits = PutLayout.messageBits(MatchBits.ofReceive(context, source, tag));
         entry.ignoreBits = MatchBits.ignoredBy(source, tag);
         entry.userPointer = FIRST_POINTER + loan;
-        ReturnCode code = channel.portal().append(entry, Portal.ListType.PRIORITY);
+        ReturnCode code = rportal.portal().append(entry, Portal.ListType.PRIORITY);
         entry.data = Data.EMPTY;
         if (code != ReturnCode.OK) {
             return false;
@@ -70,7 +70,7 @@ final class LentEntries implements Offload {
 
     @Override
     public boolean withdraw(int loan) {
-        if (channel.portal().unlink(handles[loan]) != ReturnCode.OK) {
+        if (rportal.portal().unlink(handles[loan]) != ReturnCode.OK) {
             return false;
         }
         room++;
@@ -78,7 +78,7 @@ final class LentEntries implements Offload {
     }
 
     /** Takes an event of the data portal. */
-    void onEvent(Event event) {
+    void onEvent(PortalsEvent event) {
         if (loanOf(event) != NO_LOAN) {
             room++;
         }

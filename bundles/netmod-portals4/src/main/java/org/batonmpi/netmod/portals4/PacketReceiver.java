@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.HashMap;
 import java.util.Map;
-import org.batonmpi.provider.portals.Event;
+import org.batonmpi.provider.portals.PortalsEvent;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * started, or before their turn: Portals orders matching, but not events.
  */
 final class PacketReceiver {
-    private record Early(long header, long envelope, MemorySegment payload) {}
+    private record EarlyPacket(long header, long envelope, MemorySegment payload) {}
 
-    private final Map<Integer, Early> early = new HashMap<>();
+    private final Map<Integer, EarlyPacket> early = new HashMap<>();
     private @Nullable Receiver sink;
     private int expected;
 
@@ -26,9 +26,9 @@ final class PacketReceiver {
     }
 
     /** Takes a packet's PUT event, and tells whether its sequence number is possible. */
-    boolean onPut(Event put, MemorySegment overflow) {
-        int sequence = Wire.sequence(put.remoteOffset);
-        long envelope = Wire.envelope(put.matchBits, put.remoteOffset);
+    boolean onPut(PortalsEvent put, MemorySegment overflow) {
+        int sequence = PutLayout.sequence(put.remoteOffset);
+        long envelope = PutLayout.envelope(put.matchBits, put.remoteOffset);
         Receiver started = sink;
         int loan = LentEntries.loanOf(put);
         if (started == null || sequence != expected) {
@@ -36,10 +36,11 @@ final class PacketReceiver {
                 return false;
             }
             byte[] payload = overflow.asSlice(put.start, put.manipulatedLength).toArray(ValueLayout.JAVA_BYTE);
-            return ((sequence - expected) & Wire.SEQUENCE_MASK) < Wire.WINDOW
-                    && early.put(sequence, new Early(put.headerData, envelope, MemorySegment.ofArray(payload))) == null;
+            return ((sequence - expected) & PutLayout.SEQUENCE_MASK) < PutLayout.WINDOW
+                    && early.put(sequence, new EarlyPacket(put.headerData, envelope, MemorySegment.ofArray(payload)))
+                            == null;
         }
-        expected = (expected + 1) & Wire.SEQUENCE_MASK;
+        expected = (expected + 1) & PutLayout.SEQUENCE_MASK;
         if (loan == LentEntries.NO_LOAN) {
             started.onPacket(put.headerData, envelope, overflow, put.start, (int) put.manipulatedLength);
         } else {
@@ -52,8 +53,8 @@ final class PacketReceiver {
     }
 
     private void deliverEarly(PacketSink started) {
-        for (Early next = early.remove(expected); next != null; next = early.remove(expected)) {
-            expected = (expected + 1) & Wire.SEQUENCE_MASK;
+        for (EarlyPacket next = early.remove(expected); next != null; next = early.remove(expected)) {
+            expected = (expected + 1) & PutLayout.SEQUENCE_MASK;
             int length = (int) next.payload().byteSize();
             started.onPacket(next.header(), next.envelope(), next.payload(), 0, length);
         }

@@ -2,11 +2,11 @@ package org.batonmpi.netmod.portals4;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import org.batonmpi.netmod.portals4.rportals.Lane;
-import org.batonmpi.netmod.portals4.rportals.Op;
-import org.batonmpi.netmod.portals4.rportals.Peer;
-import org.batonmpi.provider.portals.Event;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.netmod.portals4.rportals.PortalsPeer;
+import org.batonmpi.netmod.portals4.rportals.QueuedOperation;
+import org.batonmpi.netmod.portals4.rportals.SendQueue;
+import org.batonmpi.provider.portals.PortalsEvent;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
@@ -16,42 +16,43 @@ import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;
 
 /** One connection: its packets, its payloads, and how it starts and ends. */
-final class PortalsConnection implements Connection, Peer.Listener {
-    final Peer peer;
+final class PortalsConnection implements Connection, PortalsPeer.CompletionListener {
+    final PortalsPeer peer;
 
     private final PortalsEndpoint endpoint;
-    private final Target target;
-    private final Card card;
+    private final TargetProcess target;
+    private final PortalsCard card;
     private final int remoteNumber;
     private final PacketSender sender;
     private final PacketReceiver packets = new PacketReceiver();
-    private final Payloads payloads;
+    private final GetLmt payloads;
     private @Nullable Receiver receiver;
     private @Nullable String failure;
     private boolean announced;
     private boolean ended;
 
-    PortalsConnection(PortalsEndpoint endpoint, Peer peer, Target target, Card card, int remoteNumber) {
+    PortalsConnection(
+            PortalsEndpoint endpoint, PortalsPeer peer, TargetProcess target, PortalsCard card, int remoteNumber) {
         this.endpoint = endpoint;
         this.peer = peer;
         this.target = target;
         this.card = card;
         this.remoteNumber = remoteNumber;
         sender = new PacketSender(
-                peer.lane(Wire.DATA),
-                card.portals()[Wire.DATA],
+                peer.sendQueue(PutLayout.DATA),
+                card.portals()[PutLayout.DATA],
                 remoteNumber,
                 target.maxVolatileSize(),
                 endpoint.maxMessageSize,
-                endpoint.tiers,
+                endpoint.sendCounters,
                 endpoint.lent != null);
-        payloads = new Payloads(endpoint, this);
+        payloads = new GetLmt(endpoint, this);
     }
 
     /** Lets traffic flow. Locked. */
     void open() {
         // Until the peer's core has started, its acknowledgements do not mean that the core has the packets.
-        peer.lane(Wire.DATA).hold(true);
+        peer.sendQueue(PutLayout.DATA).hold(true);
         peer.open(target, remoteNumber, card.recoveryPortals(), this);
         target.open(this::onFailed);
     }
@@ -69,7 +70,7 @@ final class PortalsConnection implements Connection, Peer.Listener {
     @Override
     public void start(Receiver receiver) {
         this.receiver = receiver;
-        endpoint.attendTo(this);
+        endpoint.defer(this);
     }
 
     @Override
@@ -79,7 +80,7 @@ final class PortalsConnection implements Connection, Peer.Listener {
 
     @Override
     public boolean isFlushed() {
-        return peer.lane(Wire.DATA).isDelivered();
+        return peer.sendQueue(PutLayout.DATA).isDelivered();
     }
 
     /** An interface that acknowledges by itself may do so for a packet that the core never gets. */
@@ -106,10 +107,10 @@ final class PortalsConnection implements Connection, Peer.Listener {
     }
 
     @Override
-    public void onDone(int channel, Op op) {
-        if (channel == Wire.DATA) {
+    public void onDone(int rportal, QueuedOperation op) {
+        if (rportal == PutLayout.DATA) {
             sender.onDone(op);
-        } else if (channel == Wire.GET) {
+        } else if (rportal == PutLayout.GET) {
             payloads.onDone(op, Objects.requireNonNull(receiver));
         }
     }
@@ -118,7 +119,7 @@ final class PortalsConnection implements Connection, Peer.Listener {
     public void onFailed(String reason) {
         if (failure == null) {
             failure = reason;
-            endpoint.attendTo(this);
+            endpoint.defer(this);
         }
     }
 
@@ -127,42 +128,42 @@ final class PortalsConnection implements Connection, Peer.Listener {
     }
 
     /** Takes a PUT event of the data portal, and tells whether it made sense. */
-    boolean onPacket(Event put, MemorySegment overflow) {
-        return Wire.isPacket(put.matchBits) && packets.onPut(put, overflow);
+    boolean onPacket(PortalsEvent put, MemorySegment overflow) {
+        return PutLayout.isPacket(put.matchBits) && packets.onPut(put, overflow);
     }
 
     /** Takes a GET event of the get portal. */
-    void onGet(Event get) {
+    void onGet(PortalsEvent get) {
         payloads.onFetched(get);
     }
 
     /** Takes a PUT event of the control portal, and tells whether it made sense. */
-    boolean onNotice(Event put) {
-        if (Wire.kind(put.matchBits) == Wire.STARTED) {
-            peer.lane(Wire.DATA).hold(false);
+    boolean onNotice(PortalsEvent put) {
+        if (PutLayout.kind(put.matchBits) == PutLayout.STARTED) {
+            peer.sendQueue(PutLayout.DATA).hold(false);
             return true;
         }
-        long bits = Wire.noticeBits(Wire.EXPOSED, remoteNumber, Wire.key(put.matchBits));
-        return Wire.kind(put.matchBits) == Wire.EXPOSED
-                && payloads.onExposed(put.headerData, card.portals()[Wire.GET], bits);
+        long bits = PutLayout.noticeBits(PutLayout.EXPOSED, remoteNumber, PutLayout.key(put.matchBits));
+        return PutLayout.kind(put.matchBits) == PutLayout.EXPOSED
+                && payloads.onExposed(put.headerData, card.portals()[PutLayout.GET], bits);
     }
 
     void sendNotice(int kind, int key, long transfer) {
-        Lane lane = peer.lane(Wire.CONTROL);
-        Op put = lane.prepare();
-        put.portalIndex = card.portals()[Wire.CONTROL];
-        put.matchBits = Wire.noticeBits(kind, remoteNumber, key);
+        SendQueue sendQueue = peer.sendQueue(PutLayout.CONTROL);
+        QueuedOperation put = sendQueue.prepare();
+        put.portalIndex = card.portals()[PutLayout.CONTROL];
+        put.matchBits = PutLayout.noticeBits(kind, remoteNumber, key);
         put.headerData = transfer;
-        lane.submit();
+        sendQueue.submit();
     }
 
     /** Does what {@link #start} or a failure left for the end of a poll, when all that arrived has been taken. */
-    void attend() {
+    void runDeferred() {
         Receiver started = receiver;
         if (started != null && !announced && !ended) {
             announced = true;
             packets.start(started);
-            sendNotice(Wire.STARTED, 0, 0);
+            sendNotice(PutLayout.STARTED, 0, 0);
         }
         if (failure != null && !ended) {
             fence();

@@ -7,14 +7,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ObjLongConsumer;
-import org.batonmpi.netmod.portals4.rportals.Channel;
-import org.batonmpi.netmod.portals4.rportals.Peer;
+import org.batonmpi.netmod.portals4.rportals.PortalsPeer;
 import org.batonmpi.netmod.portals4.rportals.RPortals;
-import org.batonmpi.provider.portals.Event;
+import org.batonmpi.netmod.portals4.rportals.ReliablePortal;
 import org.batonmpi.provider.portals.EventKind;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.NetworkInterface;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.PortalsEvent;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Setting;
@@ -36,26 +36,26 @@ final class PortalsEndpoint implements Endpoint {
     private static final int AUTONOMOUS_BUFFER_BYTES = 2 << 20;
 
     /** The entries that are always in use: the overflow buffers, the control portal's and the recovery portals'. */
-    private static final int FIXED_ENTRIES = OVERFLOW_BUFFERS + 1 + Wire.CHANNELS;
+    private static final int FIXED_ENTRIES = OVERFLOW_BUFFERS + 1 + PutLayout.RELIABLE_PORTALS;
 
     /** Lent receives get at most half of the other entries, and none if that is fewer than this. */
     private static final int MIN_LOANS = 8;
 
     final NetworkInterface network;
     final RPortals rportals;
-    final Exposures exposures;
+    final ExposedEntries exposedEntries;
     final @Nullable LentEntries lent;
-    final Tiers tiers = new Tiers();
+    final SendCounters sendCounters = new SendCounters();
     final long maxMessageSize;
 
     private final EndpointHost host;
     private final long stallLimitNs;
-    private final Card card;
-    private final Channel data;
-    private final Channel get;
-    private final Channel control;
+    private final PortalsCard card;
+    private final ReliablePortal data;
+    private final ReliablePortal get;
+    private final ReliablePortal control;
     private final MemorySegment overflow;
-    private final ArrayDeque<PortalsConnection> needAttention = new ArrayDeque<>();
+    private final ArrayDeque<PortalsConnection> deferred = new ArrayDeque<>();
 
     PortalsEndpoint(EndpointHost host, String provider, NetworkInterface network, int originEvents) throws IOException {
         this.host = host;
@@ -65,26 +65,26 @@ final class PortalsEndpoint implements Endpoint {
         require(Limits.ENTRIES, limits.maxEntries(), FIXED_ENTRIES + 1);
         require(Limits.LIST_SIZE, limits.maxListSize(), OVERFLOW_BUFFERS);
         maxMessageSize = limits.maxMessageSize();
-        rportals = new RPortals(network, Wire.CHANNELS, RPortals.QUEUE_EVENTS, originEvents);
-        data = rportals.channel(Wire.DATA);
-        get = rportals.channel(Wire.GET);
-        control = rportals.channel(Wire.CONTROL);
+        rportals = new RPortals(network, PutLayout.RELIABLE_PORTALS, RPortals.QUEUE_EVENTS, originEvents);
+        data = rportals.rportal(PutLayout.DATA);
+        get = rportals.rportal(PutLayout.GET);
+        control = rportals.rportal(PutLayout.CONTROL);
         int bufferBytes = network.progressesManually() ? MANUAL_BUFFER_BYTES : AUTONOMOUS_BUFFER_BYTES;
         overflow = Arena.ofAuto().allocate((long) OVERFLOW_BUFFERS * bufferBytes, 64);
         data.overflowInto(new Data(overflow, true, null), OVERFLOW_BUFFERS, bufferBytes, PacketSender.MAX_PAYLOAD);
-        Channel.acceptSignals(control.portal(), 0);
+        ReliablePortal.acceptSignals(control.portal(), 0);
         int spare = limits.maxEntries() - FIXED_ENTRIES;
         boolean offloads = network.progressesManually()
                 && spare / 2 >= MIN_LOANS
                 && Offload.isWanted(host.settings(), network.matchesFaster());
         int lendable = offloads ? Math.min(spare / 2, Offload.MAX_LOANS) : 0;
         lent = offloads ? new LentEntries(data, network.needsNativeMemory(), lendable) : null;
-        exposures = new Exposures(get.portal(), Math.min(spare - lendable, limits.maxListSize()));
+        exposedEntries = new ExposedEntries(get.portal(), Math.min(spare - lendable, limits.maxListSize()));
         int[] portals = {
             data.portal().index(), get.portal().index(), control.portal().index()
         };
         int[] recoveryPortals = {data.recoveryIndex(), get.recoveryIndex(), control.recoveryIndex()};
-        card = new Card(provider, portals, recoveryPortals, network.address());
+        card = new PortalsCard(provider, portals, recoveryPortals, network.address());
     }
 
     @Override
@@ -94,28 +94,28 @@ final class PortalsEndpoint implements Endpoint {
 
     @Override
     public int cost(Remote peer) {
-        Card theirs = compatibleCard(peer);
+        PortalsCard theirs = compatibleCard(peer);
         return theirs == null ? NetMod.UNREACHABLE : network.cost(theirs.below(peer));
     }
 
     @Override
     public Connection connect(Remote remote, Line line) throws IOException {
-        Card theirs = compatibleCard(remote);
+        PortalsCard theirs = compatibleCard(remote);
         if (theirs == null) {
-            Card other = Card.decode(remote.card());
+            PortalsCard other = PortalsCard.decode(remote.card());
             throw new IOException(
                     other == null
                             ? "the peer's portals4 has another wire version"
                             : "the peer's portals4 has the provider " + other.provider() + ", not " + card.provider());
         }
         // The peer exists before the other side knows its number, so a pause cannot miss it.
-        AtomicReference<@Nullable Peer> added = new AtomicReference<>();
+        AtomicReference<@Nullable PortalsPeer> added = new AtomicReference<>();
         host.exclusively(() -> added.set(rportals.add()));
-        Peer peer = added.get();
+        PortalsPeer peer = added.get();
         if (peer == null) {
             throw new IOException("portals4 has its limit of " + RPortals.MAX_PEERS + " connections");
         }
-        Target target = null;
+        TargetProcess target = null;
         try {
             int remoteNumber = exchangeNumbers(line, peer.number());
             target = network.connect(theirs.below(remote), line);
@@ -138,39 +138,39 @@ final class PortalsEndpoint implements Endpoint {
     @Override
     public int poll() {
         int work = rportals.advance();
-        if (exposures.hasWork()) {
-            exposures.advance();
+        if (exposedEntries.hasWork()) {
+            exposedEntries.advance();
         }
         work += network.progress() + rportals.takeSignals();
-        for (Event event = data.next(); event != null; event = data.next(), work++) {
+        for (PortalsEvent event = data.next(); event != null; event = data.next(), work++) {
             if (lent != null) {
                 lent.onEvent(event);
             }
-            PortalsConnection connection = senderOf(event, Wire.packetConnection(event.remoteOffset));
+            PortalsConnection connection = senderOf(event, PutLayout.packetConnection(event.remoteOffset));
             if (connection != null && !(event.is(EventKind.PUT) && connection.onPacket(event, overflow))) {
                 rportals.reject(connection.peer, event);
             }
         }
-        for (Event event = get.next(); event != null; event = get.next(), work++) {
-            PortalsConnection connection = senderOf(event, Wire.noticeConnection(event.matchBits));
+        for (PortalsEvent event = get.next(); event != null; event = get.next(), work++) {
+            PortalsConnection connection = senderOf(event, PutLayout.noticeConnection(event.matchBits));
             if (connection != null && event.is(EventKind.GET)) {
                 connection.onGet(event);
             } else if (connection != null) {
                 rportals.reject(connection.peer, event);
             }
         }
-        for (Event event = control.next(); event != null; event = control.next(), work++) {
-            PortalsConnection connection = senderOf(event, Wire.noticeConnection(event.matchBits));
+        for (PortalsEvent event = control.next(); event != null; event = control.next(), work++) {
+            PortalsConnection connection = senderOf(event, PutLayout.noticeConnection(event.matchBits));
             if (connection != null && !(event.is(EventKind.PUT) && connection.onNotice(event))) {
                 rportals.reject(connection.peer, event);
             }
         }
-        return needAttention.isEmpty() ? work : work + attend();
+        return deferred.isEmpty() ? work : work + runDeferred();
     }
 
     @Override
     public long arm() {
-        return needAttention.isEmpty() && !exposures.hasWork() ? rportals.arm() : 0;
+        return deferred.isEmpty() && !exposedEntries.hasWork() ? rportals.arm() : 0;
     }
 
     @Override
@@ -183,7 +183,7 @@ final class PortalsEndpoint implements Endpoint {
     @Override
     public void counters(ObjLongConsumer<String> sink) {
         rportals.counters(sink);
-        tiers.report(sink);
+        sendCounters.report(sink);
     }
 
     @Override
@@ -191,28 +191,28 @@ final class PortalsEndpoint implements Endpoint {
         network.close();
     }
 
-    /** Has the next poll end with {@link PortalsConnection#attend}. */
-    void attendTo(PortalsConnection connection) {
-        needAttention.addLast(connection);
+    /** Has the next poll end with {@link PortalsConnection#runDeferred}. */
+    void defer(PortalsConnection connection) {
+        deferred.addLast(connection);
         host.wake();
     }
 
-    private int attend() {
+    private int runDeferred() {
         // A peer's last acknowledgements and replies count, although it has gone.
         int work = rportals.takeAnswers();
-        for (; !needAttention.isEmpty(); work++) {
-            needAttention.removeFirst().attend();
+        for (; !deferred.isEmpty(); work++) {
+            deferred.removeFirst().runDeferred();
         }
         return work;
     }
 
     /** Returns the connection that an event concerns, or null if that has been closed or the event names none. */
-    private @Nullable PortalsConnection senderOf(Event event, int number) {
+    private @Nullable PortalsConnection senderOf(PortalsEvent event, int number) {
         if (event.kind() != EventKind.PUT && event.kind() != EventKind.GET) {
             rportals.reject(null, event);
             return null;
         }
-        Peer peer = rportals.find(number);
+        PortalsPeer peer = rportals.find(number);
         return peer != null
                         && peer.listener() instanceof PortalsConnection connection
                         && connection.targetId() == event.initiator
@@ -220,8 +220,8 @@ final class PortalsEndpoint implements Endpoint {
                 : null;
     }
 
-    private @Nullable Card compatibleCard(Remote peer) {
-        Card theirs = Card.decode(peer.card());
+    private @Nullable PortalsCard compatibleCard(Remote peer) {
+        PortalsCard theirs = PortalsCard.decode(peer.card());
         return theirs != null && theirs.provider().equals(card.provider()) ? theirs : null;
     }
 

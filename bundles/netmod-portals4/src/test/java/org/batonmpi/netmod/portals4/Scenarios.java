@@ -134,14 +134,6 @@ abstract class Scenarios {
     }
 
     @Test
-    void aPortalCanBeDisabledByItsOwner() {
-        stage.append(stage.entry(1, 0, 8, 5, PUT | QUIET), PRIORITY);
-        assertEquals(ReturnCode.OK, stage.portal.disable());
-        assertEquals("ACK PT_DISABLED", stage.put(5, 8, 0));
-        stage.expect();
-    }
-
-    @Test
     void withoutFlowControlAnUnmatchedPutIsDropped() throws IOException {
         stage.close();
         stage = open(false);

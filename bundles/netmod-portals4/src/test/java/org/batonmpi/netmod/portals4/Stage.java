@@ -12,19 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import org.batonmpi.provider.portals.Command;
-import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.EventKind;
 import org.batonmpi.provider.portals.EventQueue;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.MatchEntry;
 import org.batonmpi.provider.portals.MemoryDescriptor;
 import org.batonmpi.provider.portals.NetworkInterface;
+import org.batonmpi.provider.portals.OperationArguments;
 import org.batonmpi.provider.portals.Portal;
+import org.batonmpi.provider.portals.PortalsEvent;
 import org.batonmpi.provider.portals.PortalsProvider;
 import org.batonmpi.provider.portals.ReturnCode;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Setting;
@@ -48,8 +48,8 @@ final class Stage implements AutoCloseable {
     private final EventQueue originQueue;
     private final EventQueue targetQueue;
     private final MemoryDescriptor descriptor;
-    private final Target toFar;
-    private final Target toNear;
+    private final TargetProcess toFar;
+    private final TargetProcess toNear;
 
     Stage(PortalsProvider provider, Settings settings, boolean flowControl) throws IOException {
         hosts = new Rig(() -> Providers.software(Map.of()), settings.with(Setting.PORTALS4_PROVIDER, "software"));
@@ -60,7 +60,7 @@ final class Stage implements AutoCloseable {
         targetQueue = far.allocateQueue(QUEUE_EVENTS);
         portal = far.allocatePortal(targetQueue, flowControl);
         Rig.Lines lines = Rig.lines();
-        Future<Target> other = Rig.inBackground(() -> far.connect(remote(near, false), lines.b()));
+        Future<TargetProcess> other = Rig.inBackground(() -> far.connect(remote(near, false), lines.b()));
         toFar = near.connect(remote(far, true), lines.a());
         toNear = Rig.join(other);
         toFar.open(_ -> {});
@@ -117,8 +117,8 @@ final class Stage implements AutoCloseable {
         hosts.close();
     }
 
-    private Command command(long bits, long length, long remoteOffset) {
-        Command command = new Command();
+    private OperationArguments command(long bits, long length, long remoteOffset) {
+        OperationArguments command = new OperationArguments();
         command.data = new Data(source, true, null);
         command.length = length;
         command.portalIndex = portal.index();
@@ -137,7 +137,7 @@ final class Stage implements AutoCloseable {
                 quiet += events.size() >= count ? 1 : 0) {
             near.progress();
             far.progress();
-            Event event = queue.get();
+            PortalsEvent event = queue.get();
             if (event != null) {
                 events.add(describe(event));
             } else if (!far.progressesManually()) {
@@ -147,12 +147,12 @@ final class Stage implements AutoCloseable {
         return events;
     }
 
-    private String describe(Event event) {
+    private String describe(PortalsEvent event) {
         String kind = event.kind().name();
         if (event.kind() == EventKind.PT_DISABLED) {
             return kind;
         }
-        if (event.failure() != Failure.OK) {
+        if (event.failure() != FailureType.OK) {
             return kind + " " + event.failure().name();
         }
         return switch (event.kind()) {

@@ -50,7 +50,7 @@ public final class ShmNetMod implements NetMod {
     @Override
     public Endpoint open(EndpointHost host) throws IOException {
         return new LinkEndpoint(host) {
-            private final Card card = new Card(ringDirectories());
+            private final ShmCard card = new ShmCard(ringDirectories());
 
             @Override
             public byte[] card() {
@@ -59,7 +59,7 @@ public final class ShmNetMod implements NetMod {
 
             @Override
             public int cost(Remote peer) {
-                if (!peer.sameHost() || !Card.hasOwnVersion(peer.card())) {
+                if (!peer.sameHost() || !ShmCard.hasOwnVersion(peer.card())) {
                     return UNREACHABLE;
                 }
                 if (card.sharesSomethingWith(peer.card())) {

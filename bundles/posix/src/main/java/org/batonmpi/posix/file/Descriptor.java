@@ -47,21 +47,22 @@ public final class Descriptor {
 
     /** Opens a file, which child processes do not inherit. */
     public static Descriptor open(String path, int flags, int permissions) throws ErrnoException {
-        return new Descriptor((int) Call.OPEN.onPath(path, MemorySegment.ofAddress(flags | O_CLOEXEC), permissions));
+        return new Descriptor(
+                (int) FileSyscall.OPEN.onPath(path, MemorySegment.ofAddress(flags | O_CLOEXEC), permissions));
     }
 
     /** Tells what kind of file system holds the file. */
     public FileSystemKind fileSystem() throws ErrnoException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment statfs = arena.allocate(FileSystemKind.STATFS_BYTES, Long.BYTES);
-            onFile(Call.FILE_SYSTEM_OF_FILE, statfs, 0, 0);
+            onFile(FileSyscall.FILE_SYSTEM_OF_FILE, statfs, 0, 0);
             return FileSystemKind.of(statfs);
         }
     }
 
     /** Makes reads and writes pass the page cache by. Most local file systems then demand aligned ones. */
     public void bypassCache() throws ErrnoException {
-        onFile(Call.CONTROL, MemorySegment.ofAddress(F_SETFL), O_DIRECT, 0);
+        onFile(FileSyscall.CONTROL, MemorySegment.ofAddress(F_SETFL), O_DIRECT, 0);
     }
 
     /** Keeps reads from caching more pages than they touch. */
@@ -75,7 +76,7 @@ public final class Descriptor {
     }
 
     private void advise(int advice) throws ErrnoException {
-        int errno = (int) onFile(Call.ADVISE, MemorySegment.NULL, 0, advice);
+        int errno = (int) onFile(FileSyscall.ADVISE, MemorySegment.NULL, 0, advice);
         if (errno != 0) {
             throw new ErrnoException(errno);
         }
@@ -83,19 +84,19 @@ public final class Descriptor {
 
     /** Fills the memory from an offset of the file. Returns the number of bytes, which is less only at the end. */
     public long read(MemorySegment memory, long offset) throws ErrnoException {
-        return transfer(Call.READ, memory, offset);
+        return transfer(FileSyscall.READ, memory, offset);
     }
 
     /** Writes all of the memory at an offset of the file. */
     public void write(MemorySegment memory, long offset) throws ErrnoException {
-        if (transfer(Call.WRITE, memory, offset) < memory.byteSize()) {
+        if (transfer(FileSyscall.WRITE, memory, offset) < memory.byteSize()) {
             throw new ErrnoException(ErrnoException.ENOSPC);
         }
     }
 
     /** Returns the file's size, as this host knows it. */
     public long size() throws ErrnoException {
-        return onFile(Call.SEEK, MemorySegment.NULL, SEEK_END, 0);
+        return onFile(FileSyscall.SEEK, MemorySegment.NULL, SEEK_END, 0);
     }
 
     /** Returns the size that the file system's server has, and updates this host's copy of it. */
@@ -110,7 +111,7 @@ public final class Descriptor {
 
     /** Cuts the file, or extends it with a hole. */
     public void truncate(long size) throws ErrnoException {
-        onFile(Call.TRUNCATE, MemorySegment.ofAddress(size), 0, 0);
+        onFile(FileSyscall.TRUNCATE, MemorySegment.ofAddress(size), 0, 0);
     }
 
     /**
@@ -121,7 +122,7 @@ public final class Descriptor {
     public boolean tryAllocate(long bytes) throws ErrnoException {
         try {
             if (bytes > 0) {
-                onFile(Call.ALLOCATE, MemorySegment.NULL, 0, bytes);
+                onFile(FileSyscall.ALLOCATE, MemorySegment.NULL, 0, bytes);
             }
             return true;
         } catch (ErrnoException e) {
@@ -134,7 +135,7 @@ public final class Descriptor {
 
     /** Returns when what was written is on the device. */
     public void sync() throws ErrnoException {
-        onFile(Call.SYNC, MemorySegment.NULL, 0, 0);
+        onFile(FileSyscall.SYNC, MemorySegment.NULL, 0, 0);
     }
 
     /**
@@ -158,7 +159,7 @@ public final class Descriptor {
             range.set(ValueLayout.JAVA_SHORT, 0, kind);
             range.set(ValueLayout.JAVA_LONG, FLOCK_START, start);
             range.set(ValueLayout.JAVA_LONG, FLOCK_LENGTH, length);
-            onFile(Call.CONTROL, MemorySegment.ofAddress(command), range.address(), 0);
+            onFile(FileSyscall.CONTROL, MemorySegment.ofAddress(command), range.address(), 0);
             return range.get(ValueLayout.JAVA_SHORT, 0);
         }
     }
@@ -170,14 +171,14 @@ public final class Descriptor {
             int closing = number;
             number = -1;
             if (closing >= 0) {
-                Call.CLOSE.invoke(closing, MemorySegment.NULL, 0, 0, 0);
+                FileSyscall.CLOSE.invoke(closing, MemorySegment.NULL, 0, 0, 0);
             }
         } finally {
             inUse.writeLock().unlock();
         }
     }
 
-    private long transfer(Call call, MemorySegment memory, long offset) throws ErrnoException {
+    private long transfer(FileSyscall call, MemorySegment memory, long offset) throws ErrnoException {
         long done = 0;
         for (long moved = -1; moved != 0 && done < memory.byteSize(); done += moved) {
             moved = onFile(call, memory.asSlice(done), memory.byteSize() - done, offset + done);
@@ -185,7 +186,7 @@ public final class Descriptor {
         return done;
     }
 
-    private long onFile(Call call, MemorySegment b, long c, long d) throws ErrnoException {
+    private long onFile(FileSyscall call, MemorySegment b, long c, long d) throws ErrnoException {
         inUse.readLock().lock();
         try {
             return call.invoke(number, b, c, d, 0);

@@ -21,7 +21,7 @@ final class Statx {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment status = arena.allocate(STRUCT_BYTES, Long.BYTES);
             int flags = AT_EMPTY_PATH | AT_STATX_FORCE_SYNC;
-            Call.STATUS.invoke(descriptor, arena.allocateFrom(path), flags, STATX_SIZE, status.address());
+            FileSyscall.STATUS.invoke(descriptor, arena.allocateFrom(path), flags, STATX_SIZE, status.address());
             return status.get(ValueLayout.JAVA_LONG, SIZE_OFFSET);
         }
     }

@@ -14,7 +14,7 @@ public final class SignalGuard {
     private static final long SIGACTION = Native.libc("sigaction");
 
     /** Native calls that may install handlers. */
-    public interface Action<T> {
+    public interface NativeAction<T> {
         /** Makes the calls. */
         T run() throws IOException;
     }
@@ -23,7 +23,7 @@ public final class SignalGuard {
 
     /** Runs the action, and puts back every handler that it replaced. */
     @SuppressWarnings("LockOnNonEnclosingClassLiteral")
-    public static <T> T around(Action<T> action) throws IOException {
+    public static <T> T around(NativeAction<T> action) throws IOException {
         // Each bundle has its own copy of this class, and one must not save what another is about to undo.
         synchronized (Linker.class) {
             try (Arena arena = Arena.ofConfined()) {

@@ -17,7 +17,7 @@ public interface ChannelListener {
     }
 
     /** Reports the end of a tagged send or receive, and how many bytes it moved. It may start others. */
-    void onCompletion(long context, Status status, long length);
+    void onCompletion(long context, CompletionStatus status, long length);
 
     /** Reports, once and after the messages that did arrive, that the channel has failed. */
     void onBroken(String reason);

@@ -18,7 +18,7 @@ public interface Fabric {
      *
      * @throws IOException on both sides; a native fabric leaves the line fit for trying another
      */
-    Channel connect(Remote peer, Line line) throws IOException;
+    FabricChannel connect(Remote peer, Line line) throws IOException;
 
     /** Makes progress and calls the listeners of the started channels. Returns zero if nothing happened. */
     int poll();

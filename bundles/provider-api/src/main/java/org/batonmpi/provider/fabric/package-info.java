@@ -1,6 +1,6 @@
 /** The tagged fabric under the mxm and llc netmods. Start at {@link org.batonmpi.provider.fabric.FabricProvider}. */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.batonmpi.provider.fabric;
 

@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface EventQueue {
     /** {@code PtlEQGet}: removes the oldest event, which is valid until the next call on this queue. */
     @Nullable
-    Event get();
+    PortalsEvent get();
 
     /** Tells whether an event has ever been lost because the queue was full: {@code PTL_EQ_DROPPED}. */
     boolean hasDropped();

@@ -46,7 +46,7 @@ public final class MatchEntry {
     /** The options above, combined. */
     public int options;
 
-    /** The {@link Target#id} whose operations it matches. */
+    /** The {@link TargetProcess#id} whose operations it matches. */
     public long matchId = ANY_INITIATOR;
 
     /** The bits that an operation must have. */

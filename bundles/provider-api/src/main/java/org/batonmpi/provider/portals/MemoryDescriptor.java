@@ -15,8 +15,8 @@ public interface MemoryDescriptor {
      * {@code PtlPut}, asking for an acknowledgement. It ends with {@link EventKind#SEND} and {@link EventKind#ACK}, in
      * either order, or with a failed {@code SEND} alone.
      */
-    ReturnCode put(Target target, Command command);
+    ReturnCode put(TargetProcess target, OperationArguments command);
 
     /** {@code PtlGet}. It ends with {@link EventKind#REPLY}. */
-    ReturnCode get(Target target, Command command);
+    ReturnCode get(TargetProcess target, OperationArguments command);
 }

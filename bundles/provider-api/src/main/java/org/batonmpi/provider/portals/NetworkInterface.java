@@ -38,7 +38,7 @@ public interface NetworkInterface {
      * Finds the way to a peer whose card is an {@link #address}. Both sides call at once, with the ends of one line,
      * which the interface may take over. Any thread may call, and it may block.
      */
-    Target connect(Remote peer, Line line) throws IOException;
+    TargetProcess connect(Remote peer, Line line) throws IOException;
 
     /** {@code PtlEQAlloc}: makes a queue with room for {@code count} events. */
     EventQueue allocateQueue(int count) throws IOException;

@@ -40,13 +40,10 @@ public interface Portal {
     /**
      * {@code PtlMESearch}: finds the oldest unexpected header that the entry matches or, without {@link
      * MatchEntry#USE_ONCE}, all. A search that finds none reports {@link EventKind#SEARCH} with {@link
-     * Failure#NO_MATCH}.
+     * FailureType#NO_MATCH}.
      */
     ReturnCode search(MatchEntry entry, Search search);
 
     /** {@code PtlPTEnable}. */
     ReturnCode enable();
-
-    /** {@code PtlPTDisable}. */
-    ReturnCode disable();
 }

@@ -6,7 +6,7 @@
  * does not block. An address is a {@link org.batonmpi.spi.Data} and an offset, and a user pointer is a number.
  */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.batonmpi.provider.portals;
 

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
-import org.batonmpi.posix.library.Library;
 import org.batonmpi.posix.library.Native;
+import org.batonmpi.posix.library.SharedLibrary;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.provider.fabric.Status;
 import org.jspecify.annotations.Nullable;
 
 /** The few functions that libfabric exports, and the search for a provider. */
@@ -30,7 +30,7 @@ final class LibfabricLibrary {
         // The PSM libraries, which some builds load, would take six signals.
         Native.setenv("IPATH_NO_BACKTRACE", "1", true);
         Native.setenv("HFI_NO_BACKTRACE", "1", true);
-        Library library = Library.load(path);
+        SharedLibrary library = SharedLibrary.load(path);
         int version = (int) Native.call(library.function("fi_version"), 0);
         major = version >> 16;
         name = "libfabric " + major + "." + (version & 0xffff);
@@ -93,12 +93,12 @@ final class LibfabricLibrary {
         return Native.string(Native.call(errorString, Math.abs((int) result)));
     }
 
-    static Status status(int error) {
+    static CompletionStatus status(int error) {
         return switch (error) {
-            case Ofi.FI_ECANCELED -> Status.CANCELLED;
-            case Ofi.FI_ETRUNC -> Status.TRUNCATED;
-            case Ofi.FI_ECONNRESET, Ofi.FI_ENOTCONN, Ofi.FI_EHOSTUNREACH -> Status.UNREACHABLE;
-            default -> Status.FAILED;
+            case Ofi.FI_ECANCELED -> CompletionStatus.CANCELLED;
+            case Ofi.FI_ETRUNC -> CompletionStatus.TRUNCATED;
+            case Ofi.FI_ECONNRESET, Ofi.FI_ENOTCONN, Ofi.FI_EHOSTUNREACH -> CompletionStatus.UNREACHABLE;
+            default -> CompletionStatus.FAILED;
         };
     }
 }

@@ -9,15 +9,15 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.batonmpi.fabric.port.Port;
-import org.batonmpi.fabric.port.Work;
+import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.WorkRequest;
 import org.batonmpi.posix.library.Native;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.provider.fabric.Status;
 import org.jspecify.annotations.Nullable;
 
 /** A libfabric endpoint as a port: messages land in a set of posted buffers, and payloads are tagged. */
-final class LibfabricPort implements Port {
+final class LibfabricPort implements NativePort {
     private static final int RECEIVE_SLOTS = 64;
     private static final int BATCH = 16;
 
@@ -29,7 +29,7 @@ final class LibfabricPort implements Port {
 
     private final Domain domain;
     private final @Nullable RegionFiles files;
-    private final Events events;
+    private final Callbacks callbacks;
     private final byte[] address;
     private final int maxMessageBytes;
     private final long maxTaggedBytes;
@@ -41,8 +41,8 @@ final class LibfabricPort implements Port {
     private final long read;
     private final long entries;
     private final long error;
-    private final List<Slot> slots = new ArrayList<>();
-    private final ArrayDeque<Slot> unposted = new ArrayDeque<>();
+    private final List<OperationContext> operations = new ArrayList<>();
+    private final ArrayDeque<OperationContext> unposted = new ArrayDeque<>();
 
     /** No address is removed: providers crash on messages from a removed peer, which may be on their way. */
     private final Map<String, Long> peers = new HashMap<>();
@@ -52,10 +52,10 @@ final class LibfabricPort implements Port {
             Medium medium,
             @Nullable String device,
             String job,
-            Events events,
+            Callbacks callbacks,
             boolean alwaysRegisters)
             throws IOException {
-        this.events = events;
+        this.callbacks = callbacks;
         maxMessageBytes = medium == Medium.SHARED_MEMORY ? SHM_MESSAGE_BYTES : MESSAGE_BYTES;
         files = medium == Medium.SHARED_MEMORY ? new RegionFiles(job) : null;
         removeOrphans();
@@ -78,10 +78,10 @@ final class LibfabricPort implements Port {
         try {
             address = domain.address();
             for (int i = 0; i < RECEIVE_SLOTS; i++) {
-                Slot slot = new Slot(domain.arena, i, null);
-                slots.add(slot);
-                adopt(slot, domain.arena.allocate(maxMessageBytes, 64));
-                unposted.addLast(slot);
+                OperationContext operation = new OperationContext(domain.arena, i, null);
+                operations.add(operation);
+                adopt(operation, domain.arena.allocate(maxMessageBytes, 64));
+                unposted.addLast(operation);
             }
         } catch (IOException | RuntimeException e) {
             close();
@@ -89,25 +89,25 @@ final class LibfabricPort implements Port {
         }
     }
 
-    private void adopt(Slot slot, MemorySegment buffer) throws IOException {
-        slot.bufferRegistration = domain.register(buffer.address(), buffer.byteSize());
-        slot.buffer = buffer.address();
+    private void adopt(OperationContext operation, MemorySegment buffer) throws IOException {
+        operation.bufferRegistration = domain.register(buffer.address(), buffer.byteSize());
+        operation.buffer = buffer.address();
     }
 
-    private Slot slotOf(Work work) {
-        if (work.handle == 0) {
-            work.handle = slots.size();
-            slots.add(new Slot(domain.arena, slots.size(), work));
+    private OperationContext operationOf(WorkRequest workRequest) {
+        if (workRequest.handle == 0) {
+            workRequest.handle = operations.size();
+            operations.add(new OperationContext(domain.arena, operations.size(), workRequest));
         }
-        return slots.get((int) work.handle);
+        return operations.get((int) workRequest.handle);
     }
 
-    private Slot slotWithBuffer(Work work) throws IOException {
-        Slot slot = slotOf(work);
-        if (slot.buffer == 0) {
-            adopt(slot, work.buffer());
+    private OperationContext operationWithBuffer(WorkRequest workRequest) throws IOException {
+        OperationContext operation = operationOf(workRequest);
+        if (operation.buffer == 0) {
+            adopt(operation, workRequest.buffer());
         }
-        return slot;
+        return operation;
     }
 
     @Override
@@ -155,34 +155,39 @@ final class LibfabricPort implements Port {
     }
 
     @Override
-    public Outcome send(long peer, Work work, int bytes) throws IOException {
-        long buffer = work.buffer().address();
+    public PostResult send(long peer, WorkRequest workRequest, int bytes) throws IOException {
+        long buffer = workRequest.buffer().address();
         if (bytes <= domain.injectBytes) {
-            return outcome(Native.call(inject, endpoint, buffer, bytes, peer, 0, 0), Outcome.DONE);
+            return outcome(Native.call(inject, endpoint, buffer, bytes, peer, 0, 0), PostResult.DONE);
         }
-        Slot slot = slotWithBuffer(work);
+        OperationContext operation = operationWithBuffer(workRequest);
         long function = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_SEND);
-        long descriptor = Domain.descriptor(slot.bufferRegistration);
-        return outcome(Native.call(function, endpoint, buffer, bytes, descriptor, peer, slot.context), Outcome.PENDING);
+        long descriptor = Domain.descriptor(operation.bufferRegistration);
+        return outcome(
+                Native.call(function, endpoint, buffer, bytes, descriptor, peer, operation.context),
+                PostResult.PENDING);
     }
 
     @Override
-    public Outcome sendTagged(long peer, Work work, long address, long length, long tag) throws IOException {
-        Slot slot = slotOf(work);
-        return post(Ofi.TAGGED_SEND, slot, address, length, peer, tag, slot.context);
+    public PostResult sendTagged(long peer, WorkRequest workRequest, long address, long length, long tag)
+            throws IOException {
+        OperationContext operation = operationOf(workRequest);
+        return post(Ofi.TAGGED_SEND, operation, address, length, peer, tag, operation.context);
     }
 
     @Override
-    public Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException {
-        return post(Ofi.TAGGED_RECV, slotOf(work), address, length, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
+    public PostResult receiveTagged(WorkRequest workRequest, long address, long length, long tag, long ignoreBits)
+            throws IOException {
+        return post(Ofi.TAGGED_RECV, operationOf(workRequest), address, length, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
     }
 
     /** Calls {@code fi_trecv}, or {@code fi_tsend}, whose context comes where the other's ignore bits do. */
-    private Outcome post(int entry, Slot slot, long address, long length, long peer, long tag, long seventh)
+    private PostResult post(
+            int entry, OperationContext operation, long address, long length, long peer, long tag, long seventh)
             throws IOException {
-        slot.payloadRegistration = domain.register(address, length);
-        long descriptor = Domain.descriptor(slot.payloadRegistration);
-        return call(entry, slot, address, length, descriptor, peer, tag, seventh);
+        operation.payloadRegistration = domain.register(address, length);
+        long descriptor = Domain.descriptor(operation.payloadRegistration);
+        return call(entry, operation, address, length, descriptor, peer, tag, seventh);
     }
 
     @Override
@@ -191,33 +196,43 @@ final class LibfabricPort implements Port {
     }
 
     @Override
-    public Outcome receiveParts(Work work, long vector, long tag, long ignoreBits) throws IOException {
-        Slot slot = slotWithBuffer(work);
-        slot.payloadRegistration = domain.register(Native.word(vector + 16), Native.word(vector + 24));
-        return call(Ofi.TAGGED_RECVV, slot, vector, slot.describeParts(), 3, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
+    public PostResult receiveParts(WorkRequest workRequest, long vector, long tag, long ignoreBits) throws IOException {
+        OperationContext operation = operationWithBuffer(workRequest);
+        operation.payloadRegistration = domain.register(Native.word(vector + 16), Native.word(vector + 24));
+        return call(
+                Ofi.TAGGED_RECVV, operation, vector, operation.describeParts(), 3, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
     }
 
-    private Outcome call(int entry, Slot slot, long second, long third, long fourth, long peer, long tag, long seventh)
+    private PostResult call(
+            int entry,
+            OperationContext operation,
+            long second,
+            long third,
+            long fourth,
+            long peer,
+            long tag,
+            long seventh)
             throws IOException {
         long function = Ofi.function(endpoint, Ofi.EP_TAGGED, entry);
-        long result = Native.call(function, endpoint, second, third, fourth, peer, tag, seventh, slot.context, 0);
+        long result = Native.call(function, endpoint, second, third, fourth, peer, tag, seventh, operation.context, 0);
         if (result != 0) {
-            slot.releasePayload();
+            operation.releasePayload();
         }
-        return outcome(result, Outcome.PENDING);
+        return outcome(result, PostResult.PENDING);
     }
 
-    private Outcome outcome(long result, Outcome success) throws IOException {
+    private PostResult outcome(long result, PostResult success) throws IOException {
         if (result == -Ofi.FI_EAGAIN) {
-            return Outcome.REFUSED;
+            return PostResult.REFUSED;
         }
         domain.check("start a transfer", result);
         return success;
     }
 
     @Override
-    public void cancel(Work work) {
-        Native.call(Ofi.function(endpoint, Ofi.EP_OPS, Ofi.EP_OPS_CANCEL), endpoint, slotOf(work).context, 0);
+    public void cancel(WorkRequest workRequest) {
+        Native.call(
+                Ofi.function(endpoint, Ofi.EP_OPS, Ofi.EP_OPS_CANCEL), endpoint, operationOf(workRequest).context, 0);
     }
 
     @Override
@@ -228,51 +243,58 @@ final class LibfabricPort implements Port {
         }
         long count = Native.call(read, domain.queue, entries, BATCH);
         for (long entry = entries; entry < entries + count * Ofi.ENTRY_BYTES; entry += Ofi.ENTRY_BYTES) {
-            complete(Native.word(entry + Ofi.ENTRY_OP_CONTEXT), Status.OK, Native.word(entry + Ofi.ENTRY_LEN));
+            complete(
+                    Native.word(entry + Ofi.ENTRY_OP_CONTEXT), CompletionStatus.OK, Native.word(entry + Ofi.ENTRY_LEN));
         }
         if (count == -Ofi.FI_EAVAIL) {
             readError();
         }
     }
 
-    private boolean repost(Slot slot) {
-        long descriptor = Domain.descriptor(slot.bufferRegistration);
+    private boolean repost(OperationContext operation) {
+        long descriptor = Domain.descriptor(operation.bufferRegistration);
         return Native.call(
-                        receive, endpoint, slot.buffer, maxMessageBytes, descriptor, Ofi.FI_ADDR_UNSPEC, slot.context)
+                        receive,
+                        endpoint,
+                        operation.buffer,
+                        maxMessageBytes,
+                        descriptor,
+                        Ofi.FI_ADDR_UNSPEC,
+                        operation.context)
                 == 0;
     }
 
     private void readError() {
         Native.MEMORY.asSlice(error, Ofi.STRUCT_BYTES).fill((byte) 0);
         if (Native.call(Ofi.function(domain.queue, Ofi.CQ_OPS, Ofi.CQ_OPS_READERR), domain.queue, error, 0) > 0) {
-            Status status = LibfabricLibrary.status(Math.abs(Native.integer(error + Ofi.ERROR_ERR)));
+            CompletionStatus status = LibfabricLibrary.status(Math.abs(Native.integer(error + Ofi.ERROR_ERR)));
             complete(Native.word(error + Ofi.ERROR_OP_CONTEXT), status, 0);
         }
     }
 
-    private void complete(long context, Status status, long bytes) {
+    private void complete(long context, CompletionStatus status, long bytes) {
         if (context == 0) {
             // An injected message has failed. Nothing says whose; its channel will find the peer gone or silent.
             return;
         }
-        Slot slot = slots.get(Slot.numberOf(context));
-        if (slot.work != null) {
-            slot.releasePayload();
-            events.onCompletion(slot.work, status, bytes);
+        OperationContext operation = operations.get(OperationContext.numberOf(context));
+        if (operation.workRequest != null) {
+            operation.releasePayload();
+            callbacks.onCompletion(operation.workRequest, status, bytes);
             return;
         }
-        if (status == Status.OK) {
-            events.onMessage(Native.MEMORY, slot.buffer, (int) bytes);
+        if (status == CompletionStatus.OK) {
+            callbacks.onMessage(Native.MEMORY, operation.buffer, (int) bytes);
         }
-        unposted.addLast(slot);
+        unposted.addLast(operation);
     }
 
     @Override
     public void close() {
         List<Long> registrations = new ArrayList<>();
-        for (Slot slot : slots) {
-            registrations.add(slot.bufferRegistration);
-            registrations.add(slot.payloadRegistration);
+        for (OperationContext operation : operations) {
+            registrations.add(operation.bufferRegistration);
+            registrations.add(operation.payloadRegistration);
         }
         domain.close(registrations);
         removeOrphans();

@@ -2,9 +2,9 @@ package org.batonmpi.provider.libfabric;
 
 import java.io.IOException;
 import java.util.List;
-import org.batonmpi.fabric.port.Facility;
+import org.batonmpi.fabric.port.KernelResource;
 import org.batonmpi.fabric.port.NativeFabric;
-import org.batonmpi.fabric.port.Port;
+import org.batonmpi.fabric.port.NativePort;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
@@ -17,8 +17,8 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = FabricProvider.class, property = "fabric=libfabric")
 public final class LibfabricProvider implements FabricProvider {
     /** The shm provider opens a peer's file by its name, and copies to and from the peer by its pid. */
-    private static final List<Facility> SHARED_MEMORY_NEEDS =
-            List.of(Facility.PROCESS_TABLE, Facility.USER, Facility.DEV_SHM);
+    private static final List<KernelResource> SHARED_MEMORY_NEEDS =
+            List.of(KernelResource.PROCESS_TABLE, KernelResource.USER, KernelResource.DEV_SHM);
 
     private final boolean alwaysRegisters;
 
@@ -34,19 +34,20 @@ public final class LibfabricProvider implements FabricProvider {
 
     @Override
     public String probe(Settings settings, Medium medium) throws IOException {
-        return NativeFabric.probe(opener(settings, medium, "probe"));
+        return NativeFabric.probe(portFactory(settings, medium, "probe"));
     }
 
     @Override
     public Fabric open(EndpointHost host, Medium medium) throws IOException {
-        Port.Opener opener = opener(host.settings(), medium, host.self().job());
+        NativePort.PortFactory portFactory =
+                portFactory(host.settings(), medium, host.self().job());
         return new NativeFabric(
-                host, opener, "libfabric", medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
+                host, portFactory, "libfabric", medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
     }
 
-    private Port.Opener opener(Settings settings, Medium medium, String job) throws IOException {
+    private NativePort.PortFactory portFactory(Settings settings, Medium medium, String job) throws IOException {
         LibfabricLibrary library = new LibfabricLibrary(settings.text(Setting.LIBFABRIC_LIBRARY));
         String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
-        return events -> new LibfabricPort(library, medium, device, job, events, alwaysRegisters);
+        return callbacks -> new LibfabricPort(library, medium, device, job, callbacks, alwaysRegisters);
     }
 }

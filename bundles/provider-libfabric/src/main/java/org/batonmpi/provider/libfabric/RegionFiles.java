@@ -7,7 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import org.batonmpi.fabric.port.Facility;
+import org.batonmpi.fabric.port.KernelResource;
 
 /**
  * Names the file in {@code /dev/shm} that each endpoint of the shm provider has, and removes those of dead processes.
@@ -35,7 +35,7 @@ final class RegionFiles {
         // Where /proc shows another table than this process's, nobody can be judged by it, so no other name may match.
         boolean ownTable =
                 Files.readSymbolicLink(Path.of("/proc/self")).toString().equals(pid);
-        table = Facility.PROCESS_TABLE.identity().replaceAll("\\D", "") + (ownTable ? "" : "." + pid);
+        table = KernelResource.PROCESS_TABLE.identity().replaceAll("\\D", "") + (ownTable ? "" : "." + pid);
         process = "@" + table + "@" + pid + "@";
     }
 

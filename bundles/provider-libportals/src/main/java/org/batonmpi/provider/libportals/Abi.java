@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import org.batonmpi.provider.portals.EventKind;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
 import org.batonmpi.provider.portals.MatchEntry;
 import org.batonmpi.provider.portals.ReturnCode;
 
@@ -24,10 +24,10 @@ record Abi(
         ValueLayout handle,
         List<ReturnCode> returnCodes,
         List<EventKind> events,
-        List<Failure> failures,
+        List<FailureType> failures,
         int[] entryOptions,
         long safeMessageSize,
-        Constants constants,
+        ConstantValues constants,
         LimitsLayout limits,
         DescriptorLayout descriptor,
         EntryLayout entry,
@@ -38,17 +38,17 @@ record Abi(
             ValueLayout.JAVA_INT,
             List.of(ReturnCode.values()),
             List.of(EventKind.values()),
-            List.of(Failure.values()),
+            List.of(FailureType.values()),
             new int[] {1 << 1, 1 << 2, 1 << 3, 1 << 15, 1 << 16, 1 << 6, 1 << 7, 1 << 10, 1 << 11},
             32 << 10,
-            new Constants(-1, 1 | 1 << 3, 0xFFFF, 0xFFFF, -1, -1, 0x5FFF_FFFF, 1 << 1, 1, 0, 1, 0, 1),
+            new ConstantValues(-1, 1 | 1 << 3, 0xFFFF, 0xFFFF, -1, -1, 0x5FFF_FFFF, 1 << 1, 1, 0, 1, 0, 1),
             new LimitsLayout(96, 0, 4, 28, 40, 20, new int[] {8, 12, 16, 24, 32}),
             new DescriptorLayout(32, 0, 8, 20, 24),
             new EntryLayout(64, 0, 8, 16, 20, 24, 28, 40, 48, 56),
             new EventLayout(80, 0, 8, 16, 24, 32, 40, 48, 56, ValueLayout.JAVA_BYTE, 72, 74));
 
     /** The values of the constants with those names. */
-    record Constants(
+    record ConstantValues(
             int ifaceDefault,
             int niMatchingPhysical,
             int nidAny,
@@ -106,8 +106,8 @@ record Abi(
         return named(events, (int) read(raw, event.code(), event.type()), EventKind.ERROR);
     }
 
-    Failure failure(MemorySegment raw) {
-        return named(failures, (int) read(raw, event.code(), event.failure()), Failure.UNDELIVERABLE);
+    FailureType failure(MemorySegment raw) {
+        return named(failures, (int) read(raw, event.code(), event.failure()), FailureType.UNDELIVERABLE);
     }
 
     int options(int contractOptions) {

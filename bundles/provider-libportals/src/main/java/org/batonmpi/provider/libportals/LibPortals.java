@@ -27,17 +27,17 @@ public final class LibPortals implements PortalsProvider {
 
     @Override
     public NetworkInterface open(EndpointHost host, Limits desired) throws IOException {
-        Library library = load(host.settings());
+        PortalsLibrary library = load(host.settings());
         Limits limits = desired.overriddenBy(System.getenv());
         // The reference library takes SIGCHLD when it starts.
         return SignalGuard.around(() -> new NativeInterface(library, host, limits));
     }
 
-    static String description(Library library) {
+    static String description(PortalsLibrary library) {
         return "libportals (" + library.abi.vendor() + " ABI)";
     }
 
-    private static Library load(Settings settings) throws IOException {
-        return new Library(settings.text(Setting.LIBPORTALS_LIBRARY), Abi.SANDIA);
+    private static PortalsLibrary load(Settings settings) throws IOException {
+        return new PortalsLibrary(settings.text(Setting.LIBPORTALS_LIBRARY), Abi.SANDIA);
     }
 }

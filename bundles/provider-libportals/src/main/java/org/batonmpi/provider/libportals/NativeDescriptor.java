@@ -4,16 +4,16 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.batonmpi.provider.libportals.Library.Call;
-import org.batonmpi.provider.portals.Command;
+import org.batonmpi.provider.libportals.PortalsLibrary.PortalsFunction;
 import org.batonmpi.provider.portals.MemoryDescriptor;
+import org.batonmpi.provider.portals.OperationArguments;
 import org.batonmpi.provider.portals.ReturnCode;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 
 /** A memory descriptor that starts at address zero, so that a local offset is an address. */
 final class NativeDescriptor implements MemoryDescriptor {
-    private final Library library;
-    private final Operations operations;
+    private final PortalsLibrary library;
+    private final PendingOperations operations;
     private final long maxMessageSize;
     private final long handle;
 
@@ -28,21 +28,21 @@ final class NativeDescriptor implements MemoryDescriptor {
             raw.set(ValueLayout.JAVA_LONG, abi.descriptor().length(), -1);
             abi.writeHandle(raw, abi.descriptor().queue(), queue.handle);
             abi.writeHandle(raw, abi.descriptor().counter(), abi.constants().ctNone());
-            library.call(Call.MD_BIND, network.handle, raw.address(), network.result.address(), 0, 0, 0)
-                    .check(Call.MD_BIND.symbol);
+            library.call(PortalsFunction.MD_BIND, network.handle, raw.address(), network.result.address(), 0, 0, 0)
+                    .check(PortalsFunction.MD_BIND.symbol);
         }
         handle = abi.readHandle(network.result);
     }
 
     @Override
-    public ReturnCode put(Target target, Command put) {
+    public ReturnCode put(TargetProcess target, OperationArguments put) {
         long address = addressOf(put);
         if (address == ExposedMemory.INVALID || !(target instanceof NativeTarget peer)) {
             return ReturnCode.ARG_INVALID;
         }
-        Operations.Operation operation = operations.begin(peer, put, 2);
+        PendingOperations.PendingOperation operation = operations.begin(peer, put, 2);
         ReturnCode code = library.call(
-                Call.PUT,
+                PortalsFunction.PUT,
                 handle,
                 address,
                 put.length,
@@ -57,13 +57,13 @@ final class NativeDescriptor implements MemoryDescriptor {
     }
 
     @Override
-    public ReturnCode get(Target target, Command get) {
+    public ReturnCode get(TargetProcess target, OperationArguments get) {
         if (addressOf(get) == ExposedMemory.INVALID || !(target instanceof NativeTarget peer)) {
             return ReturnCode.ARG_INVALID;
         }
-        Operations.Operation operation = operations.begin(peer, get, 1);
+        PendingOperations.PendingOperation operation = operations.begin(peer, get, 1);
         ReturnCode code = library.call(
-                Call.GET,
+                PortalsFunction.GET,
                 handle,
                 operation.landingAddress(),
                 get.length,
@@ -79,16 +79,16 @@ final class NativeDescriptor implements MemoryDescriptor {
 
     /** Releases it, unless an operation is under way. */
     boolean tryRelease() {
-        return operations.isEmpty() && library.call(Call.MD_RELEASE, handle, 0) == ReturnCode.OK;
+        return operations.isEmpty() && library.call(PortalsFunction.MD_RELEASE, handle, 0) == ReturnCode.OK;
     }
 
-    private long addressOf(Command command) {
+    private long addressOf(OperationArguments command) {
         return command.length > maxMessageSize
                 ? ExposedMemory.INVALID
                 : ExposedMemory.addressOf(command.data, command.localOffset, command.length);
     }
 
-    private ReturnCode started(Operations.Operation operation, ReturnCode code) {
+    private ReturnCode started(PendingOperations.PendingOperation operation, ReturnCode code) {
         if (code != ReturnCode.OK) {
             operations.end(operation);
         }

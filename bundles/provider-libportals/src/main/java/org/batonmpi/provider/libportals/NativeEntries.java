@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import org.batonmpi.provider.libportals.Library.Call;
+import org.batonmpi.provider.libportals.PortalsLibrary.PortalsFunction;
 import org.batonmpi.provider.portals.ReturnCode;
 
 /**
@@ -26,8 +26,9 @@ final class NativeEntries {
         return code;
     }
 
-    static synchronized ReturnCode unlink(Library library, long handle, NativePortal owner) {
-        ReturnCode code = OWNERS.get(handle) == owner ? library.call(Call.ME_UNLINK, handle, 0) : ReturnCode.IN_USE;
+    static synchronized ReturnCode unlink(PortalsLibrary library, long handle, NativePortal owner) {
+        ReturnCode code =
+                OWNERS.get(handle) == owner ? library.call(PortalsFunction.ME_UNLINK, handle, 0) : ReturnCode.IN_USE;
         if (code == ReturnCode.OK) {
             OWNERS.remove(handle);
         }

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
-import org.batonmpi.provider.libportals.Library.Call;
+import org.batonmpi.provider.libportals.PortalsLibrary.PortalsFunction;
 import org.batonmpi.provider.portals.EventQueue;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.MemoryDescriptor;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.Portal;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
@@ -30,13 +30,13 @@ import org.batonmpi.spi.netmod.Remote;
 final class NativeInterface implements NetworkInterface {
     private static final int FEW = 1024;
     private static final int PORTAL_INDICES = 63;
-    private static final long NAP_NS = 1_000_000;
+    private static final long SLEEP_NS = 1_000_000;
     private static final long DRAIN_NS = 1_000_000_000;
 
     /** Interfaces that the library would not let go of. It may still use their memory, so that is never freed. */
     private static final Queue<NativeInterface> STUCK = new ConcurrentLinkedQueue<>();
 
-    final Library library;
+    final PortalsLibrary library;
     final long handle;
     final ExposedMemory exposed = new ExposedMemory();
 
@@ -52,7 +52,7 @@ final class NativeInterface implements NetworkInterface {
     private final List<NativeTarget> targets = new ArrayList<>();
     private final ArrayDeque<NativeTarget> lost = new ArrayDeque<>();
 
-    NativeInterface(Library library, EndpointHost host, Limits desired) throws IOException {
+    NativeInterface(PortalsLibrary library, EndpointHost host, Limits desired) throws IOException {
         this.library = library;
         this.host = host;
         try (Arena arena = Arena.ofConfined()) {
@@ -66,7 +66,7 @@ final class NativeInterface implements NetworkInterface {
                     Math.min(actual.get(ValueLayout.JAVA_LONG, at.messageSize()), library.abi.safeMessageSize()));
         }
         handle = library.abi.readHandle(result);
-        library.call(Call.GET_PHYS_ID, handle, result.address()).check(Call.GET_PHYS_ID.symbol);
+        library.call(PortalsFunction.GET_PHYS_ID, handle, result.address()).check(PortalsFunction.GET_PHYS_ID.symbol);
         id = result.get(ValueLayout.JAVA_LONG, 0);
     }
 
@@ -96,7 +96,7 @@ final class NativeInterface implements NetworkInterface {
     }
 
     @Override
-    public Target connect(Remote peer, Line line) throws IOException {
+    public TargetProcess connect(Remote peer, Line line) throws IOException {
         if (cost(peer) == NetMod.UNREACHABLE) {
             throw new IOException("the peer's card holds no NID and PID");
         }
@@ -105,18 +105,19 @@ final class NativeInterface implements NetworkInterface {
 
     @Override
     public EventQueue allocateQueue(int count) throws IOException {
-        library.call(Call.EQ_ALLOC, handle, count, result.address(), 0, 0, 0).check(Call.EQ_ALLOC.symbol);
+        library.call(PortalsFunction.EQ_ALLOC, handle, count, result.address(), 0, 0, 0)
+                .check(PortalsFunction.EQ_ALLOC.symbol);
         queues.add(new NativeQueue(this, library.abi.readHandle(result)));
         return queues.getLast();
     }
 
     @Override
     public Portal allocatePortal(EventQueue queue, boolean flowControl) throws IOException {
-        Abi.Constants constants = library.abi.constants();
+        Abi.ConstantValues constants = library.abi.constants();
         int options = flowControl ? constants.ptFlowControl() : 0;
         long events = ((NativeQueue) queue).handle;
-        library.call(Call.PT_ALLOC, handle, options, events, constants.ptAny(), result.address(), 0)
-                .check(Call.PT_ALLOC.symbol);
+        library.call(PortalsFunction.PT_ALLOC, handle, options, events, constants.ptAny(), result.address(), 0)
+                .check(PortalsFunction.PT_ALLOC.symbol);
         portals.add(new NativePortal(this, result.get(ValueLayout.JAVA_INT, 0)));
         return portals.getLast();
     }
@@ -138,7 +139,7 @@ final class NativeInterface implements NetworkInterface {
 
     @Override
     public long arm() {
-        return lost.isEmpty() ? NAP_NS : 0;
+        return lost.isEmpty() ? SLEEP_NS : 0;
     }
 
     @Override
@@ -159,10 +160,10 @@ final class NativeInterface implements NetworkInterface {
                 STUCK.add(this);
                 return;
             }
-            LockSupport.parkNanos(NAP_NS);
+            LockSupport.parkNanos(SLEEP_NS);
         }
         for (NativeQueue queue : queues) {
-            library.call(Call.EQ_FREE, queue.handle, 0);
+            library.call(PortalsFunction.EQ_FREE, queue.handle, 0);
         }
     }
 
@@ -176,17 +177,17 @@ final class NativeInterface implements NetworkInterface {
     }
 
     private void initialise(MemorySegment desired, MemorySegment actual) throws IOException {
-        Abi.Constants constants = library.abi.constants();
-        library.call(Call.INIT, 0, 0).check(Call.INIT.symbol);
+        Abi.ConstantValues constants = library.abi.constants();
+        library.call(PortalsFunction.INIT, 0, 0).check(PortalsFunction.INIT.symbol);
         library.call(
-                        Call.NI_INIT,
+                        PortalsFunction.NI_INIT,
                         constants.ifaceDefault(),
                         constants.niMatchingPhysical(),
                         constants.pidAny(),
                         desired.address(),
                         actual.address(),
                         result.address())
-                .check(Call.NI_INIT.symbol + ", on the network interface that PTL_IFACE_NAME names,");
+                .check(PortalsFunction.NI_INIT.symbol + ", on the network interface that PTL_IFACE_NAME names,");
     }
 
     private MemorySegment encode(Limits desired, Arena arena) {

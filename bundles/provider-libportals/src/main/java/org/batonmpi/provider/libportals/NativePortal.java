@@ -3,7 +3,7 @@ package org.batonmpi.provider.libportals;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.batonmpi.provider.libportals.Library.Call;
+import org.batonmpi.provider.libportals.PortalsLibrary.PortalsFunction;
 import org.batonmpi.provider.portals.MatchEntry;
 import org.batonmpi.provider.portals.Portal;
 import org.batonmpi.provider.portals.ReturnCode;
@@ -11,7 +11,7 @@ import org.batonmpi.provider.portals.ReturnCode;
 /** An entry of the library's portal table. */
 final class NativePortal implements Portal {
     private final NativeInterface network;
-    private final Library library;
+    private final PortalsLibrary library;
     private final int index;
     private final MemorySegment raw;
 
@@ -29,10 +29,10 @@ final class NativePortal implements Portal {
 
     @Override
     public ReturnCode append(MatchEntry entry, ListType list) {
-        Abi.Constants constants = library.abi.constants();
+        Abi.ConstantValues constants = library.abi.constants();
         int type = list == ListType.PRIORITY ? constants.priorityList() : constants.overflowList();
         ReturnCode code = NativeEntries.append(
-                () -> pass(Call.ME_APPEND, entry, type), () -> library.abi.readHandle(network.result), this);
+                () -> pass(PortalsFunction.ME_APPEND, entry, type), () -> library.abi.readHandle(network.result), this);
         if (code == ReturnCode.OK) {
             entry.handle = library.abi.readHandle(network.result);
             network.exposed.keep(entry.handle, entry.data);
@@ -51,18 +51,16 @@ final class NativePortal implements Portal {
 
     @Override
     public ReturnCode search(MatchEntry entry, Search search) {
-        Abi.Constants constants = library.abi.constants();
-        return pass(Call.ME_SEARCH, entry, search == Search.ONLY ? constants.searchOnly() : constants.searchDelete());
+        Abi.ConstantValues constants = library.abi.constants();
+        return pass(
+                PortalsFunction.ME_SEARCH,
+                entry,
+                search == Search.ONLY ? constants.searchOnly() : constants.searchDelete());
     }
 
     @Override
     public ReturnCode enable() {
-        return library.call(Call.PT_ENABLE, network.handle, index);
-    }
-
-    @Override
-    public ReturnCode disable() {
-        return library.call(Call.PT_DISABLE, network.handle, index);
+        return library.call(PortalsFunction.PT_ENABLE, network.handle, index);
     }
 
     /** Removes its headers and entries, and tells whether the library then let it be freed. */
@@ -74,14 +72,14 @@ final class NativePortal implements Portal {
         for (long handle : NativeEntries.of(this)) {
             unlink(handle);
         }
-        boolean freed = library.call(Call.PT_FREE, network.handle, index) == ReturnCode.OK;
+        boolean freed = library.call(PortalsFunction.PT_FREE, network.handle, index) == ReturnCode.OK;
         if (freed) {
             NativeEntries.disown(this);
         }
         return freed;
     }
 
-    private ReturnCode pass(Call call, MatchEntry entry, int choice) {
+    private ReturnCode pass(PortalsFunction call, MatchEntry entry, int choice) {
         long address = ExposedMemory.addressOf(entry.data, entry.start, entry.length);
         if (address == ExposedMemory.INVALID) {
             return ReturnCode.ARG_INVALID;

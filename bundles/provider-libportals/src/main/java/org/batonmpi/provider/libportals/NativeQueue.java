@@ -3,10 +3,10 @@ package org.batonmpi.provider.libportals;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.batonmpi.provider.libportals.Library.Call;
-import org.batonmpi.provider.portals.Event;
+import org.batonmpi.provider.libportals.PortalsLibrary.PortalsFunction;
 import org.batonmpi.provider.portals.EventKind;
 import org.batonmpi.provider.portals.EventQueue;
+import org.batonmpi.provider.portals.PortalsEvent;
 import org.batonmpi.provider.portals.ReturnCode;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +15,11 @@ final class NativeQueue implements EventQueue {
     final long handle;
 
     /** The operations whose events come here. */
-    final Operations operations = new Operations();
+    final PendingOperations operations = new PendingOperations();
 
     private final NativeInterface network;
     private final MemorySegment raw;
-    private final Event event = new Event();
+    private final PortalsEvent event = new PortalsEvent();
     private boolean dropped;
 
     NativeQueue(NativeInterface network, long handle) {
@@ -29,8 +29,8 @@ final class NativeQueue implements EventQueue {
     }
 
     @Override
-    public @Nullable Event get() {
-        ReturnCode code = network.library.call(Call.EQ_GET, handle, raw.address());
+    public @Nullable PortalsEvent get() {
+        ReturnCode code = network.library.call(PortalsFunction.EQ_GET, handle, raw.address());
         dropped |= code != ReturnCode.OK && code != ReturnCode.EQ_EMPTY;
         if (code != ReturnCode.OK && code != ReturnCode.EQ_DROPPED) {
             return null;
@@ -58,7 +58,7 @@ final class NativeQueue implements EventQueue {
     }
 
     void discardAll() {
-        Event next = get();
+        PortalsEvent next = get();
         while (next != null) {
             next = get();
         }

@@ -6,20 +6,20 @@ import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.function.Consumer;
 import org.batonmpi.link.control.SocketLine;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.jspecify.annotations.Nullable;
 
 /** A NID and PID. Portals tells nobody that a peer has gone, so the line's socket stays open to show it. */
-final class NativeTarget implements Target {
+final class NativeTarget implements TargetProcess {
     private final long id;
-    private final Library library;
+    private final PortalsLibrary library;
     private final SocketChannel socket;
     private final List<NativeTarget> watched;
     private final ByteBuffer nothing = ByteBuffer.allocate(1);
     private @Nullable Consumer<String> onLost;
     private boolean gone;
 
-    NativeTarget(long id, Library library, SocketChannel socket, List<NativeTarget> watched) {
+    NativeTarget(long id, PortalsLibrary library, SocketChannel socket, List<NativeTarget> watched) {
         this.id = id;
         this.library = library;
         this.socket = socket;

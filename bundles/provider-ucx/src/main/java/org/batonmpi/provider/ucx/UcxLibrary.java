@@ -3,9 +3,9 @@ package org.batonmpi.provider.ucx;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
-import org.batonmpi.posix.library.Library;
 import org.batonmpi.posix.library.Native;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.posix.library.SharedLibrary;
+import org.batonmpi.provider.fabric.CompletionStatus;
 
 /** The functions of {@code libucp}, by address. */
 final class UcxLibrary {
@@ -49,7 +49,7 @@ final class UcxLibrary {
         Native.setenv("UCX_LOG_LEVEL", "fatal", false);
         // Without this, shared memory is not offered to endpoints that want to outlive their peers.
         Native.setenv("UCX_MM_ERROR_HANDLING", "y", false);
-        Library library = Library.load(path);
+        SharedLibrary library = SharedLibrary.load(path);
         name = "UCX " + Native.string(Native.call(library.function("ucp_get_version_string"), 0));
         try (Arena arena = Arena.ofConfined()) {
             long version = arena.allocate(ValueLayout.JAVA_INT, 3).address();
@@ -89,14 +89,14 @@ final class UcxLibrary {
         return Native.string(Native.call(statusString, (byte) status));
     }
 
-    static Status status(byte status) {
+    static CompletionStatus status(byte status) {
         return switch (status) {
-            case Ucp.UCS_OK -> Status.OK;
-            case Ucp.UCS_ERR_CANCELED -> Status.CANCELLED;
-            case Ucp.UCS_ERR_MESSAGE_TRUNCATED -> Status.TRUNCATED;
+            case Ucp.UCS_OK -> CompletionStatus.OK;
+            case Ucp.UCS_ERR_CANCELED -> CompletionStatus.CANCELLED;
+            case Ucp.UCS_ERR_MESSAGE_TRUNCATED -> CompletionStatus.TRUNCATED;
             case Ucp.UCS_ERR_UNREACHABLE, Ucp.UCS_ERR_CONNECTION_RESET, Ucp.UCS_ERR_ENDPOINT_TIMEOUT ->
-                Status.UNREACHABLE;
-            default -> Status.FAILED;
+                CompletionStatus.UNREACHABLE;
+            default -> CompletionStatus.FAILED;
         };
     }
 }

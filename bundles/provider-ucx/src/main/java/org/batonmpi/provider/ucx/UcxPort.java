@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.batonmpi.fabric.port.Port;
-import org.batonmpi.fabric.port.Work;
+import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.WorkRequest;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.provider.fabric.Medium;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>To abort a rendezvous, UCX 1.16 to 1.21 ask their cache of registrations to drop the memory, and crash if there
  * is no cache. There is none without UCX's memory hooks. So the port registers each payload itself, which UCX respects.
  */
-final class UcxPort implements Port {
+final class UcxPort implements NativePort {
     private static final int HANDLER_ID = 1;
 
     /** What fits one segment of the transport, so that UCX need not put a message together again. */
@@ -40,7 +40,7 @@ final class UcxPort implements Port {
     private static final long ANSWER_PATIENCE_NS = 500_000_000;
 
     /** How far an endpoint is in UCX's handshake, which one side starts and the other answers. */
-    private enum Stage {
+    private enum WireupStage {
         CALLING,
         ANSWERING,
         CONFIRMED
@@ -48,7 +48,7 @@ final class UcxPort implements Port {
 
     private final UcxLibrary ucx;
     private final UcxWorker worker;
-    private final Events events;
+    private final Callbacks callbacks;
     private final int maxMessageBytes;
     private final long errorHandler;
     private final long eager;
@@ -60,10 +60,10 @@ final class UcxPort implements Port {
     private final long parts;
     private final long forced;
     private final long info;
-    private final List<Work> pending = new ArrayList<>();
+    private final List<WorkRequest> pending = new ArrayList<>();
     private final List<Long> closing = new ArrayList<>();
-    private final Map<Long, Stage> endpoints = new HashMap<>();
-    /** How many are {@link Stage#CALLING}, so that a send usually needs no lookup. */
+    private final Map<Long, WireupStage> endpoints = new HashMap<>();
+    /** How many are {@link WireupStage#CALLING}, so that a send usually needs no lookup. */
     private int calling;
 
     /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
@@ -71,9 +71,9 @@ final class UcxPort implements Port {
 
     private boolean closed;
 
-    UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Events events) throws IOException {
+    UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Callbacks callbacks) throws IOException {
         this.ucx = ucx;
-        this.events = events;
+        this.callbacks = callbacks;
         maxMessageBytes = medium == Medium.TCP ? TCP_MESSAGE_BYTES : MESSAGE_BYTES;
         worker = new UcxWorker(ucx, medium, device);
         eager = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER);
@@ -127,7 +127,7 @@ final class UcxPort implements Port {
 
     long onActiveMessage(long unusedArgument, long unusedHeader, long unusedHeaderBytes, long data, long bytes) {
         if (!closed) {
-            events.onMessage(Native.MEMORY, data, (int) bytes);
+            callbacks.onMessage(Native.MEMORY, data, (int) bytes);
         }
         return Ucp.UCS_OK;
     }
@@ -176,19 +176,19 @@ final class UcxPort implements Port {
         }
         long peer = Native.word(info);
         boolean calls = Arrays.compare(worker.address, address) < 0;
-        endpoints.put(peer, calls ? Stage.CALLING : Stage.ANSWERING);
+        endpoints.put(peer, calls ? WireupStage.CALLING : WireupStage.ANSWERING);
         calling += calls ? 1 : 0;
         return peer;
     }
 
     @Override
     public void confirm(long peer) {
-        calling -= endpoints.put(peer, Stage.CONFIRMED) == Stage.CALLING ? 1 : 0;
+        calling -= endpoints.put(peer, WireupStage.CONFIRMED) == WireupStage.CALLING ? 1 : 0;
     }
 
     @Override
     public void disconnect(long peer) {
-        if (!endpoints.remove(peer, Stage.CONFIRMED)) {
+        if (!endpoints.remove(peer, WireupStage.CONFIRMED)) {
             return;
         }
         long request = Native.call(ucx.epClose, peer, forced, 0);
@@ -199,39 +199,45 @@ final class UcxPort implements Port {
     }
 
     @Override
-    public Outcome send(long peer, Work work, int bytes) throws IOException {
-        long buffer = work.buffer().address();
-        long params = calling != 0 && endpoints.get(peer) == Stage.CALLING ? greeting : eager;
-        return started(work, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
+    public PostResult send(long peer, WorkRequest workRequest, int bytes) throws IOException {
+        long buffer = workRequest.buffer().address();
+        long params = calling != 0 && endpoints.get(peer) == WireupStage.CALLING ? greeting : eager;
+        return started(workRequest, Native.call(ucx.amSend, peer, HANDLER_ID, 0, 0, buffer, bytes, params, 0, 0));
     }
 
     @Override
-    public Outcome sendTagged(long peer, Work work, long address, long length, long tag) throws IOException {
-        long params = register(work, address, length, plain, registered);
-        return started(work, Native.call(ucx.tagSend, peer, address, length, tag, params, 0));
+    public PostResult sendTagged(long peer, WorkRequest workRequest, long address, long length, long tag)
+            throws IOException {
+        long params = register(workRequest, address, length, plain, registered);
+        return started(workRequest, Native.call(ucx.tagSend, peer, address, length, tag, params, 0));
     }
 
-    /** Registers a payload, and returns the parameters to use. What lies in the work's own buffer goes eagerly. */
-    private long register(Work work, long address, long length, long without, long with) throws IOException {
-        if (length == 0 || address == work.buffer().address()) {
+    /**
+     * Registers a payload, and returns the parameters to use. What lies in the work request's own buffer goes eagerly.
+     */
+    private long register(WorkRequest workRequest, long address, long length, long without, long with)
+            throws IOException {
+        if (length == 0 || address == workRequest.buffer().address()) {
             return without;
         }
-        work.registration = worker.register(address, length);
-        Native.setWord(with + Ucp.REQUEST_MEMH, work.registration);
+        workRequest.registration = worker.register(address, length);
+        Native.setWord(with + Ucp.REQUEST_MEMH, workRequest.registration);
         return with;
     }
 
-    private void deregister(Work work) {
-        if (work.registration != 0) {
-            worker.deregister(work.registration);
-            work.registration = 0;
+    private void deregister(WorkRequest workRequest) {
+        if (workRequest.registration != 0) {
+            worker.deregister(workRequest.registration);
+            workRequest.registration = 0;
         }
     }
 
     @Override
-    public Outcome receiveTagged(Work work, long address, long length, long tag, long ignoreBits) throws IOException {
-        long params = register(work, address, length, deferred, deferredRegistered);
-        return started(work, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, params));
+    public PostResult receiveTagged(WorkRequest workRequest, long address, long length, long tag, long ignoreBits)
+            throws IOException {
+        long params = register(workRequest, address, length, deferred, deferredRegistered);
+        return started(
+                workRequest, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, params));
     }
 
     @Override
@@ -240,19 +246,19 @@ final class UcxPort implements Port {
     }
 
     @Override
-    public Outcome receiveParts(Work work, long vector, long tag, long ignoreBits) throws IOException {
-        return started(work, Native.call(ucx.tagReceive, worker.handle, vector, 3, tag, ~ignoreBits, parts));
+    public PostResult receiveParts(WorkRequest workRequest, long vector, long tag, long ignoreBits) throws IOException {
+        return started(workRequest, Native.call(ucx.tagReceive, worker.handle, vector, 3, tag, ~ignoreBits, parts));
     }
 
-    private Outcome started(Work work, long request) throws IOException {
+    private PostResult started(WorkRequest workRequest, long request) throws IOException {
         if (request == 0 || isError(request)) {
-            deregister(work);
+            deregister(workRequest);
             worker.check("start a transfer", request);
-            return Outcome.DONE;
+            return PostResult.DONE;
         }
-        work.handle = request;
-        pending.add(work);
-        return Outcome.PENDING;
+        workRequest.handle = request;
+        pending.add(workRequest);
+        return PostResult.PENDING;
     }
 
     private static boolean isError(long request) {
@@ -260,8 +266,8 @@ final class UcxPort implements Port {
     }
 
     @Override
-    public void cancel(Work work) {
-        Native.call(ucx.cancel, worker.handle, work.handle, 0);
+    public void cancel(WorkRequest workRequest) {
+        Native.call(ucx.cancel, worker.handle, workRequest.handle, 0);
     }
 
     @Override
@@ -274,7 +280,7 @@ final class UcxPort implements Port {
             closing.removeIf(this::freeIfOver);
         }
         if (!errors.isEmpty()) {
-            errors.forEach((peer, status) -> events.onPeerError(peer, description() + ": " + ucx.explain(status)));
+            errors.forEach((peer, status) -> callbacks.onPeerError(peer, description() + ": " + ucx.explain(status)));
             errors.clear();
         }
     }
@@ -282,15 +288,16 @@ final class UcxPort implements Port {
     private void reap() {
         int kept = 0;
         for (int i = 0; i < pending.size(); i++) {
-            Work work = pending.get(i);
-            byte status = (byte) Native.call(work.receives ? ucx.receiveTest : ucx.checkStatus, work.handle, info, 0);
+            WorkRequest workRequest = pending.get(i);
+            byte status = (byte)
+                    Native.call(workRequest.receives ? ucx.receiveTest : ucx.checkStatus, workRequest.handle, info, 0);
             if (status == Ucp.UCS_INPROGRESS) {
-                pending.set(kept++, work);
+                pending.set(kept++, workRequest);
             } else {
-                Native.call(ucx.free, work.handle);
-                deregister(work);
-                long bytes = work.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
-                events.onCompletion(work, UcxLibrary.status(status), bytes);
+                Native.call(ucx.free, workRequest.handle);
+                deregister(workRequest);
+                long bytes = workRequest.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
+                callbacks.onCompletion(workRequest, UcxLibrary.status(status), bytes);
             }
         }
         while (pending.size() > kept) {
@@ -309,9 +316,9 @@ final class UcxPort implements Port {
     @Override
     public void close() {
         closed = true;
-        for (Work work : pending) {
-            if (work.receives) {
-                cancel(work);
+        for (WorkRequest workRequest : pending) {
+            if (workRequest.receives) {
+                cancel(workRequest);
             }
         }
         for (long peer : List.copyOf(endpoints.keySet())) {
@@ -328,8 +335,8 @@ final class UcxPort implements Port {
         for (long request : closing) {
             Native.call(ucx.free, request);
         }
-        for (Work work : pending) {
-            Native.call(ucx.free, work.handle);
+        for (WorkRequest workRequest : pending) {
+            Native.call(ucx.free, workRequest.handle);
         }
         worker.close();
     }
@@ -337,8 +344,8 @@ final class UcxPort implements Port {
     /** Sends an empty message behind each answer that there may be, and tells whether they all find room in time. */
     private boolean answersHaveLeft() {
         long startNs = System.nanoTime();
-        for (Map.Entry<Long, Stage> endpoint : endpoints.entrySet()) {
-            if (endpoint.getValue() != Stage.ANSWERING) {
+        for (Map.Entry<Long, WireupStage> endpoint : endpoints.entrySet()) {
+            if (endpoint.getValue() != WireupStage.ANSWERING) {
                 continue;
             }
             long peer = endpoint.getKey();

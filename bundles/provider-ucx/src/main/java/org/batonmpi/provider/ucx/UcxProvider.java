@@ -2,9 +2,9 @@ package org.batonmpi.provider.ucx;
 
 import java.io.IOException;
 import java.util.List;
-import org.batonmpi.fabric.port.Facility;
+import org.batonmpi.fabric.port.KernelResource;
 import org.batonmpi.fabric.port.NativeFabric;
-import org.batonmpi.fabric.port.Port;
+import org.batonmpi.fabric.port.NativePort;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
@@ -17,29 +17,29 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = FabricProvider.class, property = "fabric=ucx")
 public final class UcxProvider implements FabricProvider {
     /** UCX opens a peer's memory through its descriptors or by a System V id, and reads and watches the peer by pid. */
-    private static final List<Facility> SHARED_MEMORY_NEEDS =
-            List.of(Facility.PROCESS_TABLE, Facility.USER, Facility.IPC_NAMESPACE);
+    private static final List<KernelResource> SHARED_MEMORY_NEEDS =
+            List.of(KernelResource.PROCESS_TABLE, KernelResource.USER, KernelResource.IPC_NAMESPACE);
 
     /** Makes the provider, which holds nothing. */
     public UcxProvider() {}
 
     @Override
     public String probe(Settings settings, Medium medium) throws IOException {
-        return NativeFabric.probe(opener(settings, medium));
+        return NativeFabric.probe(portFactory(settings, medium));
     }
 
     @Override
     public Fabric open(EndpointHost host, Medium medium) throws IOException {
         return new NativeFabric(
                 host,
-                opener(host.settings(), medium),
+                portFactory(host.settings(), medium),
                 "UCX",
                 medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
     }
 
-    private static Port.Opener opener(Settings settings, Medium medium) throws IOException {
+    private static NativePort.PortFactory portFactory(Settings settings, Medium medium) throws IOException {
         UcxLibrary library = new UcxLibrary(settings.text(Setting.UCX_LIBRARY));
         String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
-        return events -> new UcxPort(library, medium, device, events);
+        return callbacks -> new UcxPort(library, medium, device, callbacks);
     }
 }

@@ -13,16 +13,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.batonmpi.fabric.port.Port;
-import org.batonmpi.fabric.port.Work;
+import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.WorkRequest;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.provider.fabric.Status;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.testkit.Installed;
 import org.junit.jupiter.api.Test;
 
-class UcxPortTest implements Port.Events {
+class UcxPortTest implements NativePort.Callbacks {
     private static final int BYTES = 32;
 
     private final MemorySegment buffer = Arena.ofAuto().allocate(BYTES);
@@ -30,23 +30,23 @@ class UcxPortTest implements Port.Events {
 
     @Test
     void closesWhileItsHandshakeWaitsForRoomAtThePeer() throws Exception {
-        List<Port> ports = new ArrayList<>(List.of(open(), open(), open()));
-        ports.sort(Comparator.comparing(Port::address, Arrays::compare));
-        Port busy = ports.get(0);
-        Port flooder = ports.get(1);
-        Port leaver = ports.get(2);
+        List<NativePort> ports = new ArrayList<>(List.of(open(), open(), open()));
+        ports.sort(Comparator.comparing(NativePort::address, Arrays::compare));
+        NativePort busy = ports.get(0);
+        NativePort flooder = ports.get(1);
+        NativePort leaver = ports.get(2);
         long toBusy = flooder.connect(busy.address());
         flooder.confirm(toBusy);
         int sent = 1;
-        while (flooder.send(toBusy, work(), BYTES) == Port.Outcome.DONE) {
+        while (flooder.send(toBusy, workRequest(), BYTES) == NativePort.PostResult.DONE) {
             assertTrue(++sent < 100_000, "the peer's queue never filled");
         }
         long leaverToBusy = leaver.connect(busy.address());
-        busy.send(busy.connect(leaver.address()), work(), BYTES);
+        busy.send(busy.connect(leaver.address()), workRequest(), BYTES);
         for (int round = 0; round < 1000; round++) {
             leaver.progress();
         }
-        assertEquals(Port.Outcome.PENDING, leaver.send(leaverToBusy, work(), BYTES));
+        assertEquals(NativePort.PostResult.PENDING, leaver.send(leaverToBusy, workRequest(), BYTES));
         int descriptors = new File("/proc/self/fd").list().length;
         leaver.close();
         if (!leaver.description().startsWith("UCX 1.13")) {
@@ -66,17 +66,17 @@ class UcxPortTest implements Port.Events {
     void releasesAWorkerWhosePeerLeftWithoutAWord() throws Exception {
         open().close();
         int descriptors = new File("/proc/self/fd").list().length;
-        Port one = open();
-        Port other = open();
-        one.send(one.connect(other.address()), work(), BYTES);
-        other.send(other.connect(one.address()), work(), BYTES);
+        NativePort one = open();
+        NativePort other = open();
+        one.send(one.connect(other.address()), workRequest(), BYTES);
+        other.send(other.connect(one.address()), workRequest(), BYTES);
         one.close();
         other.progress();
         other.close();
         assertEquals(descriptors, new File("/proc/self/fd").list().length);
     }
 
-    private Port open() throws IOException {
+    private NativePort open() throws IOException {
         UcxLibrary library = null;
         try {
             library = new UcxLibrary(Settings.ofProcess().text(Setting.UCX_LIBRARY));
@@ -86,14 +86,14 @@ class UcxPortTest implements Port.Events {
         return new UcxPort(library, Medium.SHARED_MEMORY, null, this);
     }
 
-    private Work work() throws ReflectiveOperationException {
-        Constructor<Work> constructor = Work.class.getDeclaredConstructor();
+    private WorkRequest workRequest() throws ReflectiveOperationException {
+        Constructor<WorkRequest> constructor = WorkRequest.class.getDeclaredConstructor();
         constructor.setAccessible(true);
-        Work work = constructor.newInstance();
-        Field field = Work.class.getDeclaredField("buffer");
+        WorkRequest workRequest = constructor.newInstance();
+        Field field = WorkRequest.class.getDeclaredField("buffer");
         field.setAccessible(true);
-        field.set(work, buffer);
-        return work;
+        field.set(workRequest, buffer);
+        return workRequest;
     }
 
     @Override
@@ -102,7 +102,7 @@ class UcxPortTest implements Port.Events {
     }
 
     @Override
-    public void onCompletion(Work work, Status status, long bytes) {}
+    public void onCompletion(WorkRequest workRequest, CompletionStatus status, long bytes) {}
 
     @Override
     public void onPeerError(long peer, String reason) {}

@@ -5,21 +5,21 @@ package org.batonmpi.netmod.portals4.rportals;
  *
  * <pre>
  * 63      36 35     32 31                 0
- * | peer    | channel | position in lane  |
+ * | peer    | rportal | position in queue |
  * </pre>
  */
 final class UserPointer {
     private UserPointer() {}
 
-    static long of(int peerNumber, int channel, int position) {
-        return (long) peerNumber << 36 | (long) channel << 32 | Integer.toUnsignedLong(position);
+    static long of(int peerNumber, int rportal, int position) {
+        return (long) peerNumber << 36 | (long) rportal << 32 | Integer.toUnsignedLong(position);
     }
 
     static int peerNumber(long pointer) {
         return (int) (pointer >>> 36);
     }
 
-    static int channel(long pointer) {
+    static int rportal(long pointer) {
         return (int) (pointer >>> 32) & 0xF;
     }
 

@@ -11,13 +11,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import org.batonmpi.provider.portals.Event;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.MatchEntry;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.Portal;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.PortalsEvent;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.provider.software.portals.SoftwarePortals;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.ProcessId;
@@ -28,7 +28,7 @@ final class Node {
     static final int PUTS = 0;
     static final int GETS = 1;
     static final int SIGNALS = 2;
-    static final int CHANNELS = 3;
+    static final int RELIABLE_PORTALS = 3;
 
     private static final int MAX_BYTES = 2500;
     private static final byte[] PATTERN = new byte[2 * MAX_BYTES];
@@ -49,18 +49,18 @@ final class Node {
         Limits limits = new Limits(16, 1 + random.nextInt(16), 16, MAX_BYTES);
         SoftwarePortals provider = new SoftwarePortals(_ -> new MemoryLinks(random, wires), Map.of());
         network = ShuffledQueue.around(provider.open(null, limits), random);
-        rportals = new RPortals(network, CHANNELS, 1 + random.nextInt(8), 2 + random.nextInt(60));
-        rportals.channel(PUTS).overflowInto(Data.of(overflow), 2, 2 * MAX_BYTES, MAX_BYTES);
+        rportals = new RPortals(network, RELIABLE_PORTALS, 1 + random.nextInt(8), 2 + random.nextInt(60));
+        rportals.rportal(PUTS).overflowInto(Data.of(overflow), 2, 2 * MAX_BYTES, MAX_BYTES);
         MatchEntry readable = new MatchEntry();
         readable.data = Data.of(MemorySegment.ofArray(PATTERN));
         readable.length = PATTERN.length;
         readable.ignoreBits = -1;
         readable.options = MatchEntry.OP_GET | MatchEntry.EVENT_LINK_DISABLE;
-        rportals.channel(GETS)
+        rportals.rportal(GETS)
                 .portal()
                 .append(readable, Portal.ListType.PRIORITY)
                 .check("append");
-        Channel.acceptSignals(rportals.channel(SIGNALS).portal(), 0);
+        ReliablePortal.acceptSignals(rportals.rportal(SIGNALS).portal(), 0);
     }
 
     /** Connects to another node. Neither side is open yet. */
@@ -75,12 +75,12 @@ final class Node {
         rportals.advance();
         network.progress();
         rportals.takeSignals();
-        for (int channel = 0; channel < CHANNELS; channel++) {
-            Channel source = rportals.channel(channel);
-            for (Event event = source.next(); event != null; event = source.next()) {
-                Peer peer = rportals.find((int) (event.matchBits >>> 32));
-                if (peer != null && event.failure() == Failure.OK) {
-                    ((Side) peer.listener()).onArrival(channel, event);
+        for (int rportal = 0; rportal < RELIABLE_PORTALS; rportal++) {
+            ReliablePortal source = rportals.rportal(rportal);
+            for (PortalsEvent event = source.next(); event != null; event = source.next()) {
+                PortalsPeer peer = rportals.find((int) (event.matchBits >>> 32));
+                if (peer != null && event.failure() == FailureType.OK) {
+                    ((Side) peer.listener()).onArrival(rportal, event);
                 }
             }
         }
@@ -99,12 +99,12 @@ final class Node {
     }
 
     /** One end of a connection. It numbers its operations, and checks that they arrive and end once each, in order. */
-    final class Side implements Peer.Listener {
-        private final Peer peer = rportals.add();
-        private final Target target;
-        private final int[] submitted = new int[CHANNELS];
-        private final int[] done = new int[CHANNELS];
-        private final int[] arrived = new int[CHANNELS];
+    final class Side implements PortalsPeer.CompletionListener {
+        private final PortalsPeer peer = rportals.add();
+        private final TargetProcess target;
+        private final int[] submitted = new int[RELIABLE_PORTALS];
+        private final int[] done = new int[RELIABLE_PORTALS];
+        private final int[] arrived = new int[RELIABLE_PORTALS];
         private Side other;
         private boolean opened;
         private boolean closed;
@@ -117,27 +117,27 @@ final class Node {
         void open() {
             if (!opened) {
                 opened = true;
-                int[] recovery = new int[CHANNELS];
-                Arrays.setAll(recovery, channel -> rportals.channel(channel).recoveryIndex());
+                int[] recovery = new int[RELIABLE_PORTALS];
+                Arrays.setAll(recovery, rportal -> rportals.rportal(rportal).recoveryIndex());
                 peer.open(target, other.peer.number(), recovery, this);
                 target.open(peer::fail);
             }
         }
 
-        void submit(int channel) {
-            int number = submitted[channel]++;
-            int length = channel == SIGNALS ? 0 : random.nextInt(random.nextInt(8) == 0 ? MAX_BYTES : 40);
-            Op op = peer.lane(channel).prepare();
-            op.isGet = channel == GETS;
+        void submit(int rportal) {
+            int number = submitted[rportal]++;
+            int length = rportal == SIGNALS ? 0 : random.nextInt(random.nextInt(8) == 0 ? MAX_BYTES : 40);
+            QueuedOperation op = peer.sendQueue(rportal).prepare();
+            op.isGet = rportal == GETS;
             if (op.isGet) {
                 op.address(Data.of(MemorySegment.ofArray(new byte[length])), 0, length);
                 op.remoteOffset = number % MAX_BYTES;
             } else {
                 op.address(Data.of(MemorySegment.ofArray(PATTERN)), number % MAX_BYTES, length);
             }
-            op.portalIndex = rportals.channel(channel).portal().index();
+            op.portalIndex = rportals.rportal(rportal).portal().index();
             op.matchBits = (long) other.peer.number() << 32 | number;
-            peer.lane(channel).submit();
+            peer.sendQueue(rportal).submit();
         }
 
         /** Leaves without a word, as a process that dies does. */
@@ -153,8 +153,8 @@ final class Node {
         }
 
         @Override
-        public void onDone(int channel, Op op) {
-            assertEquals(done[channel]++, (int) op.matchBits, "the order of completions");
+        public void onDone(int rportal, QueuedOperation op) {
+            assertEquals(done[rportal]++, (int) op.matchBits, "the order of completions");
             if (op.isGet) {
                 assertPattern((int) op.matchBits, op.data.segment(), 0, op.length);
             }
@@ -165,9 +165,9 @@ final class Node {
             assertTrue(other.closed, reason);
         }
 
-        void onArrival(int channel, Event event) {
-            assertEquals(arrived[channel]++, (int) event.matchBits, "the order of arrivals");
-            if (channel == PUTS) {
+        void onArrival(int rportal, PortalsEvent event) {
+            assertEquals(arrived[rportal]++, (int) event.matchBits, "the order of arrivals");
+            if (rportal == PUTS) {
                 assertPattern((int) event.matchBits, overflow, event.start, event.manipulatedLength);
             }
         }

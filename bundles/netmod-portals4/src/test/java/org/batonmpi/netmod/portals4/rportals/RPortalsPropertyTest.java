@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Drives rportals through random interleavings of operations, polls, late events, new peers and dead ones. */
@@ -44,7 +43,7 @@ class RPortalsPropertyTest {
         }
         for (int step = 0; step < 1500; step++) {
             Node node = nodes.get(random.nextInt(nodes.size()));
-            int paused = pausedChannels(node);
+            int paused = (int) node.counter("portals.paused");
             overlaps += paused > 1 ? 1 : 0;
             int choice = random.nextInt(200);
             if (node.sides.isEmpty() || choice == 0) {
@@ -59,7 +58,7 @@ class RPortalsPropertyTest {
             } else if (choice < 30) {
                 side.open();
                 for (int count = random.nextInt(20); count > 0; count--) {
-                    side.submit(random.nextInt(Node.CHANNELS));
+                    side.submit(random.nextInt(Node.RELIABLE_PORTALS));
                 }
             } else {
                 node.poll();
@@ -80,11 +79,5 @@ class RPortalsPropertyTest {
             retransmissions += node.counter("retransmissions");
             assertEquals(0, node.counter("events.unexpected"));
         }
-    }
-
-    private static int pausedChannels(Node node) {
-        return (int) IntStream.range(0, Node.CHANNELS)
-                .filter(channel -> node.rportals.channel(channel).isPaused())
-                .count();
     }
 }

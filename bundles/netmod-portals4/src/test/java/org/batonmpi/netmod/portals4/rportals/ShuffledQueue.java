@@ -4,15 +4,15 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.EventQueue;
 import org.batonmpi.provider.portals.NetworkInterface;
+import org.batonmpi.provider.portals.PortalsEvent;
 
 /** Gives out a queue's events late and in any order, as Portals may. */
 final class ShuffledQueue implements EventQueue {
     private final EventQueue queue;
     private final SplittableRandom random;
-    private final List<Event> held = new ArrayList<>();
+    private final List<PortalsEvent> held = new ArrayList<>();
 
     private ShuffledQueue(EventQueue queue, SplittableRandom random) {
         this.queue = queue;
@@ -34,9 +34,9 @@ final class ShuffledQueue implements EventQueue {
     }
 
     @Override
-    public Event get() {
-        for (Event event = queue.get(); event != null; event = queue.get()) {
-            Event copy = new Event();
+    public PortalsEvent get() {
+        for (PortalsEvent event = queue.get(); event != null; event = queue.get()) {
+            PortalsEvent copy = new PortalsEvent();
             copy.set(event.kind(), event.failure(), event.userPointer);
             copy.matchBits = event.matchBits;
             copy.headerData = event.headerData;

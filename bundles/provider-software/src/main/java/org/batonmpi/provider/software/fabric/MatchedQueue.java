@@ -10,23 +10,23 @@ import org.batonmpi.spi.netmod.Offload;
 
 /** The receives lent to a fabric. Each message is matched as it is delivered, so none can overtake another. */
 final class MatchedQueue implements Offload {
-    private static final class Posted extends Matchable<Posted> {
+    private static final class LentReceive extends Matchable<LentReceive> {
         final int loan;
         Data data = Data.EMPTY;
         long offset;
         long capacity;
 
-        Posted(int loan) {
+        LentReceive(int loan) {
             this.loan = loan;
         }
     }
 
-    private final MatchList<Posted> list = new MatchList<>();
-    private final Posted[] byLoan = new Posted[MAX_LOANS];
+    private final MatchList<LentReceive> list = new MatchList<>();
+    private final LentReceive[] byLoan = new LentReceive[MAX_LOANS];
 
     MatchedQueue() {
         for (int loan = 0; loan < MAX_LOANS; loan++) {
-            byLoan[loan] = new Posted(loan);
+            byLoan[loan] = new LentReceive(loan);
         }
     }
 
@@ -35,7 +35,7 @@ final class MatchedQueue implements Offload {
         if (!MatchBits.fit(context, source)) {
             return false;
         }
-        Posted posted = byLoan[loan];
+        LentReceive posted = byLoan[loan];
         posted.matchOn(
                 Matchable.ANY_SOURCE, MatchBits.ofReceive(context, source, tag), MatchBits.ignoredBy(source, tag));
         posted.data = data;
@@ -53,7 +53,7 @@ final class MatchedQueue implements Offload {
 
     /** Places a message and tells the listener, if a lent receive accepts it. */
     boolean tryLand(ChannelListener to, long header, long envelope, MemorySegment payload, long offset, int length) {
-        Posted posted = MatchBits.canLand(header, envelope, length)
+        LentReceive posted = MatchBits.canLand(header, envelope, length)
                 ? list.take(Matchable.ANY_SOURCE, MatchBits.ofMessage(header, envelope), 0)
                 : null;
         if (posted == null) {

@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.batonmpi.provider.fabric.ChannelListener;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.software.match.MatchList;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class PayloadMatcher {
     private static final long PEER = 0;
 
-    private final MatchList<Payload> posted = new MatchList<>();
-    private final MatchList<Payload> unexpected = new MatchList<>();
-    private final ArrayDeque<Payload> complete = new ArrayDeque<>();
-    private final ArrayDeque<Payload> free = new ArrayDeque<>();
-    private @Nullable Payload arriving;
+    private final MatchList<TaggedPayload> posted = new MatchList<>();
+    private final MatchList<TaggedPayload> unexpected = new MatchList<>();
+    private final ArrayDeque<TaggedPayload> complete = new ArrayDeque<>();
+    private final ArrayDeque<TaggedPayload> free = new ArrayDeque<>();
+    private @Nullable TaggedPayload arriving;
 
     void post(long tag, long ignoreBits, Data data, long offset, long capacity, long context) {
-        Payload receive = make(tag, ignoreBits, data, offset, capacity);
+        TaggedPayload receive = make(tag, ignoreBits, data, offset, capacity);
         receive.context = context;
-        Payload early = unexpected.take(PEER, tag, ignoreBits);
+        TaggedPayload early = unexpected.take(PEER, tag, ignoreBits);
         if (early == null) {
             posted.append(receive);
             return;
@@ -38,7 +38,7 @@ final class PayloadMatcher {
 
     /** Starts the next payload. */
     void begin(long tag, long length) {
-        Payload payload = posted.take(PEER, tag, 0);
+        TaggedPayload payload = posted.take(PEER, tag, 0);
         if (payload == null) {
             long[] memory = new long[Math.toIntExact(Math.ceilDiv(length, Long.BYTES))];
             payload = make(tag, 0, Data.of(MemorySegment.ofArray(memory)), 0, length);
@@ -51,7 +51,7 @@ final class PayloadMatcher {
 
     /** Takes the next bytes of the payload that has begun. */
     void append(MemorySegment source, long offset, int bytes) {
-        Payload payload = Objects.requireNonNull(arriving);
+        TaggedPayload payload = Objects.requireNonNull(arriving);
         payload.append(source, offset, bytes);
         if (payload.arrived == payload.length) {
             arriving = null;
@@ -69,17 +69,18 @@ final class PayloadMatcher {
     int report(ChannelListener listener) {
         int count = complete.size();
         for (int i = 0; i < count; i++) {
-            Payload receive = complete.removeFirst();
+            TaggedPayload receive = complete.removeFirst();
             receive.data = Data.EMPTY;
             free.addLast(receive);
-            Status status = receive.length > receive.capacity ? Status.TRUNCATED : Status.OK;
+            CompletionStatus status =
+                    receive.length > receive.capacity ? CompletionStatus.TRUNCATED : CompletionStatus.OK;
             listener.onCompletion(receive.context, status, Math.min(receive.length, receive.capacity));
         }
         return count;
     }
 
-    private Payload make(long tag, long ignoreBits, Data data, long offset, long capacity) {
-        Payload payload = free.isEmpty() ? new Payload() : free.removeLast();
+    private TaggedPayload make(long tag, long ignoreBits, Data data, long offset, long capacity) {
+        TaggedPayload payload = free.isEmpty() ? new TaggedPayload() : free.removeLast();
         payload.matchOn(PEER, tag, ignoreBits);
         payload.data = data;
         payload.offset = offset;

@@ -4,9 +4,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import org.batonmpi.link.Link;
-import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.ChannelListener;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.CompletionStatus;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.PacketSink;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * escape   -1         its next bytes           continues it; messages may come between
  * </pre>
  */
-final class SoftwareChannel implements Channel, Receiver {
+final class SoftwareChannel implements FabricChannel, Receiver {
     private static final long FRAGMENT = -1;
     private static final int FRAGMENTS_PER_POLL = 16;
     private static final ValueLayout.OfLong LENGTH = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -129,7 +129,7 @@ final class SoftwareChannel implements Channel, Receiver {
             work += push(outgoing);
             if (pushed == outgoingLength) {
                 outgoing = null;
-                listener.onCompletion(outgoingContext, Status.OK, pushed);
+                listener.onCompletion(outgoingContext, CompletionStatus.OK, pushed);
                 work++;
             }
         }

@@ -6,8 +6,8 @@ import java.util.ArrayDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.link.LinkSet;
-import org.batonmpi.provider.fabric.Channel;
 import org.batonmpi.provider.fabric.Fabric;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.Offload;
@@ -40,7 +40,7 @@ final class SoftwareFabric implements Fabric {
     }
 
     @Override
-    public Channel connect(Remote peer, Line line) throws IOException {
+    public FabricChannel connect(Remote peer, Line line) throws IOException {
         long own = ThreadLocalRandom.current().nextLong();
         line.send(ByteBuffer.allocate(Long.BYTES).putLong(own).array());
         long escape = own + ByteBuffer.wrap(line.receive()).getLong();

@@ -3,49 +3,49 @@ package org.batonmpi.provider.software.portals;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Objects;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
 /** The peer's puts and gets on one link: matches them, moves their bytes and answers. */
 final class Responder {
     private final SoftwareInterface network;
-    private final Outlet outlet;
+    private final FrameSender sender;
     private final long initiator;
-    private final ArrayDeque<Message> gets = new ArrayDeque<>();
-    private @Nullable Message longPut;
+    private final ArrayDeque<IncomingOperation> gets = new ArrayDeque<>();
+    private @Nullable IncomingOperation longPut;
 
-    Responder(SoftwareInterface network, Outlet outlet, long initiator) {
+    Responder(SoftwareInterface network, FrameSender sender, long initiator) {
         this.network = network;
-        this.outlet = outlet;
+        this.sender = sender;
         this.initiator = initiator;
     }
 
     void onPut(long word, long matchBits, MemorySegment payload, long offset, int length) {
         int bytes = length - Long.BYTES;
-        Message put = admit(false, word, matchBits, payload.get(Frame.WORD, offset), bytes);
+        IncomingOperation put = admit(false, word, matchBits, payload.get(PortalsFrame.WORD, offset), bytes);
         store(put, payload, offset + Long.BYTES, bytes);
-        outlet.answer(put);
-        finish(put, Failure.OK);
+        sender.answer(put);
+        finish(put, FailureType.OK);
     }
 
     void onPutStart(long word, long matchBits, MemorySegment payload, long offset) {
-        long bytes = payload.get(Frame.WORD, offset + Long.BYTES);
-        longPut = admit(false, word, matchBits, payload.get(Frame.WORD, offset), bytes);
+        long bytes = payload.get(PortalsFrame.WORD, offset + Long.BYTES);
+        longPut = admit(false, word, matchBits, payload.get(PortalsFrame.WORD, offset), bytes);
     }
 
     void onPutData(MemorySegment payload, long offset, int length) {
-        Message put = Objects.requireNonNull(longPut, "bytes came without their put");
+        IncomingOperation put = Objects.requireNonNull(longPut, "bytes came without their put");
         store(put, payload, offset, length);
         if (put.moved >= put.requestedLength) {
             longPut = null;
-            outlet.answer(put);
-            finish(put, Failure.OK);
+            sender.answer(put);
+            finish(put, FailureType.OK);
         }
     }
 
     void onGet(long word, long matchBits, MemorySegment payload, long offset) {
-        gets.addLast(admit(true, word, matchBits, 0, payload.get(Frame.WORD, offset)));
+        gets.addLast(admit(true, word, matchBits, 0, payload.get(PortalsFrame.WORD, offset)));
     }
 
     boolean isReplying() {
@@ -56,17 +56,18 @@ final class Responder {
     int reply() {
         int frames = 0;
         for (; !gets.isEmpty() && frames < SoftwareInterface.FRAMES_PER_TURN; frames++) {
-            Message get = gets.getFirst();
-            int bytes = (int) Math.min(get.length - get.moved, outlet.maxPayload);
+            IncomingOperation get = gets.getFirst();
+            int bytes = (int) Math.min(get.length - get.moved, sender.maxPayload);
             boolean last = get.moved + bytes == get.length;
-            long word = last ? Frame.word(Frame.REPLY_END, get.failureCode(), 0) : Frame.REPLY_DATA;
+            long word =
+                    last ? PortalsFrame.word(PortalsFrame.REPLY_END, get.failureCode(), 0) : PortalsFrame.REPLY_DATA;
             Data data = bytes == 0 ? Data.EMPTY : get.entry().data;
-            if (!outlet.trySend(word, 0, data, bytes == 0 ? 0 : get.start + get.moved, bytes, false)) {
+            if (!sender.trySend(word, 0, data, bytes == 0 ? 0 : get.start + get.moved, bytes, false)) {
                 break;
             }
             get.moved += bytes;
             if (last) {
-                finish(gets.removeFirst(), Failure.OK);
+                finish(gets.removeFirst(), FailureType.OK);
             }
         }
         return frames;
@@ -75,36 +76,36 @@ final class Responder {
     /** Fails what is under way, so that it touches no entry again. */
     void abandon() {
         while (!gets.isEmpty()) {
-            finish(gets.removeFirst(), Failure.UNDELIVERABLE);
+            finish(gets.removeFirst(), FailureType.UNDELIVERABLE);
         }
         if (longPut != null) {
-            finish(longPut, Failure.UNDELIVERABLE);
+            finish(longPut, FailureType.UNDELIVERABLE);
             longPut = null;
         }
     }
 
-    private Message admit(boolean isGet, long word, long matchBits, long headerData, long length) {
+    private IncomingOperation admit(boolean isGet, long word, long matchBits, long headerData, long length) {
         if (length < 0) {
             throw new IllegalStateException("an operation has the length " + length);
         }
-        Message message = network.resources.takeMessage();
+        IncomingOperation message = network.resources.takeMessage();
         message.matchOn(initiator, matchBits, 0);
         message.isGet = isGet;
-        message.portalIndex = Frame.portal(word);
+        message.portalIndex = PortalsFrame.portal(word);
         message.headerData = headerData;
-        message.remoteOffset = Frame.offset(word);
+        message.remoteOffset = PortalsFrame.offset(word);
         message.requestedLength = length;
         message.length = 0;
         message.moved = 0;
         message.landed = false;
         message.claimed = false;
         SoftwarePortal portal = network.portal(message.portalIndex);
-        message.judge(portal == null ? Failure.DROPPED : portal.admit(message));
+        message.setOutcome(portal == null ? FailureType.DROPPED : portal.admit(message));
         return message;
     }
 
     /** Copies what the entry has room for, and skips the rest. */
-    private static void store(Message put, MemorySegment payload, long offset, int length) {
+    private static void store(IncomingOperation put, MemorySegment payload, long offset, int length) {
         long bytes = Math.min(length, put.length - put.moved);
         if (bytes > 0) {
             put.entry().data.copyFrom(put.start + put.moved, payload, offset, bytes);
@@ -112,7 +113,7 @@ final class Responder {
         put.moved += length;
     }
 
-    private void finish(Message message, Failure failure) {
+    private void finish(IncomingOperation message, FailureType failure) {
         SoftwarePortal portal = network.portal(message.portalIndex);
         if (portal != null && message.isAccepted()) {
             portal.land(message, failure);

@@ -1,11 +1,11 @@
 package org.batonmpi.provider.software.portals;
 
-import org.batonmpi.provider.portals.Command;
 import org.batonmpi.provider.portals.EventKind;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
 import org.batonmpi.provider.portals.MemoryDescriptor;
+import org.batonmpi.provider.portals.OperationArguments;
 import org.batonmpi.provider.portals.ReturnCode;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 
 /** Checks operations and hands them to their target's link. */
 final class SoftwareDescriptor implements MemoryDescriptor {
@@ -18,31 +18,31 @@ final class SoftwareDescriptor implements MemoryDescriptor {
     }
 
     @Override
-    public ReturnCode put(Target target, Command command) {
+    public ReturnCode put(TargetProcess target, OperationArguments command) {
         return start(target, command, false);
     }
 
     @Override
-    public ReturnCode get(Target target, Command command) {
+    public ReturnCode get(TargetProcess target, OperationArguments command) {
         return start(target, command, true);
     }
 
-    private ReturnCode start(Target target, Command command, boolean isGet) {
+    private ReturnCode start(TargetProcess target, OperationArguments command, boolean isGet) {
         if (!(target instanceof SoftwareTarget peer) || !isValid(command)) {
             return ReturnCode.ARG_INVALID;
         }
         if (!peer.isReachable()) {
-            queue.post(isGet ? EventKind.REPLY : EventKind.SEND, Failure.UNDELIVERABLE, command.userPointer);
+            queue.post(isGet ? EventKind.REPLY : EventKind.SEND, FailureType.UNDELIVERABLE, command.userPointer);
             return ReturnCode.OK;
         }
         boolean sent = isGet ? peer.initiator.tryGet(queue, command) : peer.initiator.tryPut(queue, command);
         return sent ? ReturnCode.OK : ReturnCode.NO_SPACE;
     }
 
-    private boolean isValid(Command command) {
+    private boolean isValid(OperationArguments command) {
         return SoftwareInterface.holds(command.data, command.localOffset, command.length)
                 && command.length <= maxMessageSize
-                && (command.portalIndex & -Frame.PORTALS) == 0
-                && (command.remoteOffset & ~Frame.MAX_OFFSET) == 0;
+                && (command.portalIndex & -PortalsFrame.PORTALS) == 0
+                && (command.remoteOffset & ~PortalsFrame.MAX_OFFSET) == 0;
     }
 }

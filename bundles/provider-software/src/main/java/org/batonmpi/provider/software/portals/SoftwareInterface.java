@@ -12,7 +12,7 @@ import org.batonmpi.provider.portals.MemoryDescriptor;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.Portal;
 import org.batonmpi.provider.portals.ReturnCode;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.Endpoint;
@@ -29,10 +29,10 @@ final class SoftwareInterface implements NetworkInterface {
 
     private static final long FULL_LINK_RETRY_NS = 100_000;
 
-    final Resources resources;
+    final InterfaceResources resources;
 
     private final Endpoint links;
-    private final @Nullable SoftwarePortal[] portals = new SoftwarePortal[Frame.PORTALS];
+    private final @Nullable SoftwarePortal[] portals = new SoftwarePortal[PortalsFrame.PORTALS];
     private final AtomicLong targetIds = new AtomicLong();
     private SoftwareTarget[] targets = {};
     private int portalCount;
@@ -41,7 +41,7 @@ final class SoftwareInterface implements NetworkInterface {
 
     SoftwareInterface(Endpoint links, Limits limits) {
         this.links = links;
-        resources = new Resources(limits);
+        resources = new InterfaceResources(limits);
     }
 
     /** Tells whether the bytes lie inside contiguous memory. */
@@ -76,7 +76,7 @@ final class SoftwareInterface implements NetworkInterface {
     }
 
     @Override
-    public Target connect(Remote peer, Line line) throws IOException {
+    public TargetProcess connect(Remote peer, Line line) throws IOException {
         return new SoftwareTarget(this, links.connect(peer, line), targetIds.incrementAndGet());
     }
 

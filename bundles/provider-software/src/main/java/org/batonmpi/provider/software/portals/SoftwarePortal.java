@@ -1,10 +1,10 @@
 package org.batonmpi.provider.software.portals;
 
-import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.EventKind;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
 import org.batonmpi.provider.portals.MatchEntry;
 import org.batonmpi.provider.portals.Portal;
+import org.batonmpi.provider.portals.PortalsEvent;
 import org.batonmpi.provider.portals.ReturnCode;
 import org.batonmpi.provider.software.match.MatchList;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +14,13 @@ final class SoftwarePortal implements Portal {
     private final int index;
     private final SoftwareQueue queue;
     private final boolean flowControl;
-    private final Resources resources;
-    private final MatchList<Entry> priority = new MatchList<>();
-    private final MatchList<Entry> overflow = new MatchList<>();
-    private final MatchList<Message> unexpected = new MatchList<>();
+    private final InterfaceResources resources;
+    private final MatchList<AppendedEntry> priority = new MatchList<>();
+    private final MatchList<AppendedEntry> overflow = new MatchList<>();
+    private final MatchList<IncomingOperation> unexpected = new MatchList<>();
     private boolean enabled = true;
 
-    SoftwarePortal(int index, SoftwareQueue queue, boolean flowControl, Resources resources) {
+    SoftwarePortal(int index, SoftwareQueue queue, boolean flowControl, InterfaceResources resources) {
         this.index = index;
         this.queue = queue;
         this.flowControl = flowControl;
@@ -37,11 +37,11 @@ final class SoftwarePortal implements Portal {
         if (!SoftwareInterface.holds(given.data, given.start, given.length)) {
             return ReturnCode.ARG_INVALID;
         }
-        MatchList<Entry> list = type == ListType.PRIORITY ? priority : overflow;
+        MatchList<AppendedEntry> list = type == ListType.PRIORITY ? priority : overflow;
         if (list.size() >= resources.limits.maxListSize()) {
             return ReturnCode.LIST_TOO_LONG;
         }
-        Entry entry = resources.takeEntry();
+        AppendedEntry entry = resources.takeEntry();
         if (entry == null) {
             return ReturnCode.NO_SPACE;
         }
@@ -49,21 +49,21 @@ final class SoftwarePortal implements Portal {
         given.handle = entry.handle();
         if (list == priority && scan(given, Search.DELETE) && entry.has(MatchEntry.USE_ONCE)) {
             if (!entry.has(MatchEntry.EVENT_UNLINK_DISABLE)) {
-                post(EventKind.AUTO_UNLINK, Failure.OK, entry.userPointer);
+                post(EventKind.AUTO_UNLINK, FailureType.OK, entry.userPointer);
             }
             resources.recycle(entry);
             return ReturnCode.OK;
         }
         list.append(entry);
         if (!entry.has(MatchEntry.EVENT_LINK_DISABLE)) {
-            post(EventKind.LINK, Failure.OK, entry.userPointer);
+            post(EventKind.LINK, FailureType.OK, entry.userPointer);
         }
         return ReturnCode.OK;
     }
 
     @Override
     public ReturnCode unlink(long handle) {
-        Entry entry = resources.find(handle);
+        AppendedEntry entry = resources.find(handle);
         if (entry == null || entry.messages > 0) {
             return ReturnCode.IN_USE;
         }
@@ -77,7 +77,7 @@ final class SoftwarePortal implements Portal {
     @Override
     public ReturnCode search(MatchEntry given, Search search) {
         if (!scan(given, search) && (given.options & MatchEntry.EVENT_COMM_DISABLE) == 0) {
-            post(EventKind.SEARCH, Failure.NO_MATCH, given.userPointer);
+            post(EventKind.SEARCH, FailureType.NO_MATCH, given.userPointer);
         }
         return ReturnCode.OK;
     }
@@ -88,50 +88,44 @@ final class SoftwarePortal implements Portal {
         return ReturnCode.OK;
     }
 
-    @Override
-    public ReturnCode disable() {
-        enabled = false;
-        return ReturnCode.OK;
-    }
-
     /** Matches a message. If the answer is OK, it has an entry and a place there, and {@link #land} must follow. */
-    Failure admit(Message message) {
+    FailureType admit(IncomingOperation message) {
         if (!enabled) {
-            return Failure.PT_DISABLED;
+            return FailureType.PT_DISABLED;
         }
-        Entry entry = match(priority, message);
+        AppendedEntry entry = match(priority, message);
         if (entry == null && resources.unexpectedHeaders < resources.limits.maxUnexpectedHeaders()) {
             entry = match(overflow, message);
         }
         if (flowControl && (entry == null || queue.isFull())) {
             enabled = false;
-            post(EventKind.PT_DISABLED, Failure.PT_DISABLED, -1);
-            return Failure.PT_DISABLED;
+            post(EventKind.PT_DISABLED, FailureType.PT_DISABLED, -1);
+            return FailureType.PT_DISABLED;
         }
         if (entry == null) {
-            return Failure.DROPPED;
+            return FailureType.DROPPED;
         }
         if (!entry.has(message.isGet ? MatchEntry.OP_GET : MatchEntry.OP_PUT)) {
-            return Failure.OP_VIOLATION;
+            return FailureType.OP_VIOLATION;
         }
         place(message, entry);
-        return Failure.OK;
+        return FailureType.OK;
     }
 
     /** Reports that an admitted message's bytes have moved, or never will. The caller must forget the message. */
-    void land(Message message, Failure failure) {
-        Entry entry = message.entry();
+    void land(IncomingOperation message, FailureType failure) {
+        AppendedEntry entry = message.entry();
         message.landed = true;
         entry.moving--;
         if (!entry.has(MatchEntry.EVENT_COMM_DISABLE)) {
             message.describeIn(post(message.isGet ? EventKind.GET : EventKind.PUT, failure, entry.userPointer));
         }
         if (!entry.isLinked() && entry.moving == 0 && !entry.has(MatchEntry.EVENT_UNLINK_DISABLE)) {
-            post(EventKind.AUTO_UNLINK, Failure.OK, entry.userPointer);
+            post(EventKind.AUTO_UNLINK, FailureType.OK, entry.userPointer);
         }
         if (message.claimed) {
             reportClaim(message, failure);
-        } else if (failure != Failure.OK && unexpected.unlink(message)) {
+        } else if (failure != FailureType.OK && unexpected.unlink(message)) {
             resources.unexpectedHeaders--;
             release(message);
         } else if (!entry.onOverflowList) {
@@ -139,8 +133,8 @@ final class SoftwarePortal implements Portal {
         }
     }
 
-    private static @Nullable Entry match(MatchList<Entry> list, Message message) {
-        Entry entry = list.search(message.source(), message.matchBits(), 0);
+    private static @Nullable AppendedEntry match(MatchList<AppendedEntry> list, IncomingOperation message) {
+        AppendedEntry entry = list.search(message.source(), message.matchBits(), 0);
         while (entry != null
                 && entry.has(MatchEntry.NO_TRUNCATE)
                 && message.requestedLength > entry.length - entry.offsetFor(message.remoteOffset)) {
@@ -149,7 +143,7 @@ final class SoftwarePortal implements Portal {
         return entry;
     }
 
-    private void place(Message message, Entry entry) {
+    private void place(IncomingOperation message, AppendedEntry entry) {
         long offset = entry.offsetFor(message.remoteOffset);
         if (message.entry != entry) {
             message.entry = entry;
@@ -174,14 +168,14 @@ final class SoftwarePortal implements Portal {
 
     /** Goes through the unexpected headers that match, and tells whether there were any. */
     private boolean scan(MatchEntry given, Search search) {
-        Message message = unexpected.search(given.matchId, given.matchBits, given.ignoreBits);
+        IncomingOperation message = unexpected.search(given.matchId, given.matchBits, given.ignoreBits);
         boolean found = message != null;
         while (message != null) {
-            Message after = message.next();
+            IncomingOperation after = message.next();
             if (search == Search.DELETE) {
                 claim(message, given);
             } else if ((given.options & MatchEntry.EVENT_COMM_DISABLE) == 0) {
-                message.describeIn(post(EventKind.SEARCH, Failure.OK, given.userPointer));
+                message.describeIn(post(EventKind.SEARCH, FailureType.OK, given.userPointer));
             }
             if ((given.options & MatchEntry.USE_ONCE) != 0) {
                 return true;
@@ -191,18 +185,18 @@ final class SoftwarePortal implements Portal {
         return found;
     }
 
-    private void claim(Message message, MatchEntry given) {
+    private void claim(IncomingOperation message, MatchEntry given) {
         unexpected.unlink(message);
         resources.unexpectedHeaders--;
         message.claimed = true;
         message.claimPointer = given.userPointer;
         message.claimOptions = given.options;
         if (message.landed) {
-            reportClaim(message, Failure.OK);
+            reportClaim(message, FailureType.OK);
         }
     }
 
-    private void reportClaim(Message message, Failure failure) {
+    private void reportClaim(IncomingOperation message, FailureType failure) {
         if ((message.claimOptions & MatchEntry.EVENT_OVER_DISABLE) == 0) {
             EventKind kind = message.isGet ? EventKind.GET_OVERFLOW : EventKind.PUT_OVERFLOW;
             message.describeIn(post(kind, failure, message.claimPointer));
@@ -210,22 +204,22 @@ final class SoftwarePortal implements Portal {
         release(message);
     }
 
-    private void release(Message message) {
-        Entry entry = message.entry();
+    private void release(IncomingOperation message) {
+        AppendedEntry entry = message.entry();
         resources.recycle(message);
         if (--entry.messages == 0 && !entry.isLinked()) {
             if (entry.onOverflowList && !entry.has(MatchEntry.EVENT_UNLINK_DISABLE)) {
-                post(EventKind.AUTO_FREE, Failure.OK, entry.userPointer);
+                post(EventKind.AUTO_FREE, FailureType.OK, entry.userPointer);
             }
             resources.recycle(entry);
         }
     }
 
-    private MatchList<Entry> listOf(Entry entry) {
+    private MatchList<AppendedEntry> listOf(AppendedEntry entry) {
         return entry.onOverflowList ? overflow : priority;
     }
 
-    private Event post(EventKind kind, Failure failure, long userPointer) {
+    private PortalsEvent post(EventKind kind, FailureType failure, long userPointer) {
         return flowControl ? queue.postReserved(kind, failure, userPointer) : queue.post(kind, failure, userPointer);
     }
 }

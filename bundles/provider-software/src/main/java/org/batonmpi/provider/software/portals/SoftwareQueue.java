@@ -1,16 +1,16 @@
 package org.batonmpi.provider.software.portals;
 
-import org.batonmpi.provider.portals.Event;
 import org.batonmpi.provider.portals.EventKind;
 import org.batonmpi.provider.portals.EventQueue;
-import org.batonmpi.provider.portals.Failure;
+import org.batonmpi.provider.portals.FailureType;
+import org.batonmpi.provider.portals.PortalsEvent;
 import org.jspecify.annotations.Nullable;
 
 /** An event queue. It takes memory only for as many events as it has held at once. */
 final class SoftwareQueue implements EventQueue {
     private final int capacity;
-    private final Event lost = new Event();
-    private Event[] events = {new Event(), new Event()};
+    private final PortalsEvent lost = new PortalsEvent();
+    private PortalsEvent[] events = {new PortalsEvent(), new PortalsEvent()};
     private int head;
     private int tail;
     private boolean dropped;
@@ -20,7 +20,7 @@ final class SoftwareQueue implements EventQueue {
     }
 
     @Override
-    public @Nullable Event get() {
+    public @Nullable PortalsEvent get() {
         return head == tail ? null : events[head++ & (events.length - 1)];
     }
 
@@ -34,7 +34,7 @@ final class SoftwareQueue implements EventQueue {
     }
 
     /** Adds an event for the caller to complete, or loses it if the queue is full. */
-    Event post(EventKind kind, Failure failure, long userPointer) {
+    PortalsEvent post(EventKind kind, FailureType failure, long userPointer) {
         if (isFull()) {
             dropped = true;
             return lost;
@@ -43,21 +43,21 @@ final class SoftwareQueue implements EventQueue {
     }
 
     /** Adds an event that flow control has promised room for. */
-    Event postReserved(EventKind kind, Failure failure, long userPointer) {
+    PortalsEvent postReserved(EventKind kind, FailureType failure, long userPointer) {
         // One slot stays free: the reader may still be looking at the event that it was given last.
         if (tail - head == events.length - 1) {
             grow();
         }
-        Event event = events[tail++ & (events.length - 1)];
+        PortalsEvent event = events[tail++ & (events.length - 1)];
         event.set(kind, failure, userPointer);
         return event;
     }
 
     private void grow() {
-        Event[] larger = new Event[events.length * 2];
+        PortalsEvent[] larger = new PortalsEvent[events.length * 2];
         for (int i = 0; i < larger.length; i++) {
             larger[(head + i) & (larger.length - 1)] =
-                    i < tail - head ? events[(head + i) & (events.length - 1)] : new Event();
+                    i < tail - head ? events[(head + i) & (events.length - 1)] : new PortalsEvent();
         }
         events = larger;
     }

@@ -2,19 +2,19 @@ package org.batonmpi.provider.software.portals;
 
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
-import org.batonmpi.provider.portals.Target;
+import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
 
 /** A peer at the end of one link. */
-final class SoftwareTarget implements Target, Receiver {
+final class SoftwareTarget implements TargetProcess, Receiver {
     final Initiator initiator;
 
     private final SoftwareInterface network;
     private final Connection link;
     private final long id;
-    private final Outlet outlet;
+    private final FrameSender sender;
     private final Responder responder;
     private @Nullable Consumer<String> onLost;
     private boolean closed;
@@ -23,9 +23,9 @@ final class SoftwareTarget implements Target, Receiver {
         this.network = network;
         this.link = link;
         this.id = id;
-        outlet = new Outlet(link);
-        initiator = new Initiator(outlet);
-        responder = new Responder(network, outlet, id);
+        sender = new FrameSender(link);
+        initiator = new Initiator(sender);
+        responder = new Responder(network, sender, id);
     }
 
     @Override
@@ -55,7 +55,7 @@ final class SoftwareTarget implements Target, Receiver {
         if (!closed) {
             closed = true;
             if (isReachable()) {
-                outlet.sendAnswers(true);
+                sender.sendAnswers(true);
             }
             abandon();
             network.detach(this);
@@ -95,29 +95,29 @@ final class SoftwareTarget implements Target, Receiver {
 
     /** Tells whether it has something to send that no new operation will carry. */
     boolean hasOutput() {
-        return isReachable() && (outlet.owesAnswers() || responder.isReplying() || initiator.isStreaming());
+        return isReachable() && (sender.owesAnswers() || responder.isReplying() || initiator.isStreaming());
     }
 
     /** Sends it, and returns the number of frames. Acknowledgements may wait for company unless {@code all} is set. */
     int sendOutput(boolean all) {
-        return responder.reply() + initiator.stream() + outlet.sendAnswers(all);
+        return responder.reply() + initiator.stream() + sender.sendAnswers(all);
     }
 
     private void take(long word, long second, MemorySegment payload, long offset, int length) {
-        initiator.onAcks(Frame.acks(word));
-        switch (Frame.kind(word)) {
-            case Frame.PUT -> responder.onPut(word, second, payload, offset, length);
-            case Frame.PUT_START -> responder.onPutStart(word, second, payload, offset);
-            case Frame.PUT_DATA -> responder.onPutData(payload, offset, length);
-            case Frame.GET -> responder.onGet(word, second, payload, offset);
-            case Frame.REPLY_DATA -> initiator.onReplyData(payload, offset, length);
-            case Frame.REPLY_END -> {
+        initiator.onAcks(PortalsFrame.acks(word));
+        switch (PortalsFrame.kind(word)) {
+            case PortalsFrame.PUT -> responder.onPut(word, second, payload, offset, length);
+            case PortalsFrame.PUT_START -> responder.onPutStart(word, second, payload, offset);
+            case PortalsFrame.PUT_DATA -> responder.onPutData(payload, offset, length);
+            case PortalsFrame.GET -> responder.onGet(word, second, payload, offset);
+            case PortalsFrame.REPLY_DATA -> initiator.onReplyData(payload, offset, length);
+            case PortalsFrame.REPLY_END -> {
                 initiator.onReplyData(payload, offset, length);
-                initiator.onReplyEnd(Frame.failure(word));
+                initiator.onReplyEnd(PortalsFrame.failure(word));
             }
-            case Frame.VERDICT -> {
-                initiator.onAcks(Frame.offset(word));
-                initiator.onVerdict(Frame.failure(word), second);
+            case PortalsFrame.PUT_RESULT -> {
+                initiator.onAcks(PortalsFrame.offset(word));
+                initiator.onPutResult(PortalsFrame.failure(word), second);
             }
             default -> {}
         }

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.batonmpi.provider.fabric.ChannelListener;
-import org.batonmpi.provider.fabric.Status;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.spi.Data;
 import org.junit.jupiter.api.Test;
 
@@ -50,7 +50,7 @@ class PayloadMatcherTest implements ChannelListener {
     }
 
     @Override
-    public void onCompletion(long context, Status status, long length) {
+    public void onCompletion(long context, CompletionStatus status, long length) {
         completions.add(context + " " + status + " " + length);
     }
 
