@@ -1,5 +1,6 @@
 package org.batonmpi.cli;
 
+import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
@@ -10,6 +11,6 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Runnable {
     @Override
     public void run() {
-        System.out.print(AutoComplete.bash("baton", Main.commandLine("")));
+        System.out.print(AutoComplete.bash("baton", Main.commandLine(List.of())));
     }
 }

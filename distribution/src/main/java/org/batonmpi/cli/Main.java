@@ -51,12 +51,16 @@ public final class Main {
             // Every argument is java's, so there is nothing to parse.
             System.exit(new JavaCommand(List.of(args).subList(1, args.length)).call());
         }
-        System.exit(commandLine(args.length == 0 ? "" : args[0])
-                .execute(args.length == 0 ? new String[] {"--help"} : args));
+        try {
+            System.exit(commandLine(List.of(args)).execute(args.length == 0 ? new String[] {"--help"} : args));
+        } catch (LaunchException e) {
+            System.exit(report(e));
+        }
     }
 
-    /** Builds the parser: for one command if {@code first} names one, since each takes time to build. */
-    static CommandLine commandLine(String first) {
+    /** Builds the parser: for one command if the first argument names one, since each takes time to build. */
+    static CommandLine commandLine(List<String> arguments) {
+ String first = arguments.isEmpty() ? "" : arguments.getFirst();
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version(version());
         List<Class<?>> wanted = COMMANDS;
@@ -67,6 +71,16 @@ public final class Main {
         }
         for (Class<?> command : wanted) {
             line.addSubcommand(command);
+        }
+        for (CommandLine command : line.getSubcommands().values()) {
+            if (!JobOptions.areIn(command.getCommandSpec())) {
+                continue;
+            }
+            if (wanted.size() == 1) {
+                SettingFlags.addFor(command.getCommandSpec(), arguments.subList(1, arguments.size()));
+            } else {
+                SettingFlags.addAll(command.getCommandSpec());
+            }
         }
         CommandLine run = line.getSubcommands().get("run");
         if (run != null) {
@@ -82,13 +96,17 @@ public final class Main {
                 .setUsageHelpLongOptionsMaxWidth(32)
                 .setParameterExceptionHandler((mistake, args) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    if (!(failure instanceof LaunchException)) {
-                        throw failure;
-                    }
-                    System.err.println("baton: " + failure.getMessage());
-                    return USAGE;
+                    if (failure instanceof LaunchException mistake) {
+ return report(mistake);
+}
+ throw failure;
                 });
     }
+
+    private static int report(LaunchException mistake) {
+ System.err.println("baton: " + mistake.getMessage());
+ return USAGE;
+}
 
     static String version() {
         return "Baton " + Main.class.getPackage().getImplementationVersion();

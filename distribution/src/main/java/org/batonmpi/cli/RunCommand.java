@@ -17,6 +17,9 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         customSynopsis = "baton run -n N [OPTION]... (Class | File.java | -jar FILE | --exec COMMAND) [ARGUMENT]...")
 final class RunCommand implements Callable<Integer> {
+    static final String CLASS_PATH = "--class-path";
+    static final String JAR = "-jar";
+
     @Option(
             names = {"-n", "-np", "--np"},
             required = true,
@@ -25,12 +28,12 @@ final class RunCommand implements Callable<Integer> {
     private int ranks;
 
     @Option(
-            names = {"-cp", "-classpath", "--class-path"},
+            names = {"-cp", "-classpath", CLASS_PATH},
             paramLabel = "PATH",
             description = "The program's class path (default: CLASSPATH, or the current directory).")
     private List<String> classPath = new ArrayList<>();
 
-    @Option(names = "-jar", description = "The program is a jar with a Main-Class.")
+    @Option(names = JAR, description = "The program is a jar with a Main-Class.")
     private boolean jar;
 
     @Option(names = "--exec", description = "The program is any command, such as a script that runs java.")

@@ -55,7 +55,7 @@ public final class Core implements DeviceProvider {
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     synchronized void addNetMod(NetMod netmod) {
         netmods.add(netmod);
-        if (opening != null) {
+        if (opening != null && ConfiguredSettings.suit(netmod, opening.host().settings(), context)) {
             opening.host().add(netmod);
         }
     }
@@ -86,8 +86,8 @@ public final class Core implements DeviceProvider {
     @Modified
     void configure(Map<String, Object> changed) {
         try {
-            String before = settings(configuration).text(Setting.NETMOD);
-            String after = settings(changed).text(Setting.NETMOD);
+            String before = ConfiguredSettings.read(context, configuration).text(Setting.NETMOD);
+            String after = ConfiguredSettings.readChecked(context, changed).text(Setting.NETMOD);
             configuration = changed;
             CoreSession session = current;
             if (session != null && !after.equals(before)) {
@@ -109,40 +109,11 @@ public final class Core implements DeviceProvider {
         }
     }
 
-    /** Reads the environment, system properties, framework properties and Config Admin; the later wins. */
-    private Settings settings(Map<String, Object> configured) {
-        try {
-            Settings settings = Settings.ofProcess();
-            for (Setting setting : Setting.values()) {
-                String value = context.getProperty(setting.property());
-                settings = value == null ? settings : settings.with(setting, value);
-            }
-            for (Map.Entry<String, Object> entry : configured.entrySet()) {
-                if (!isBookkeeping(entry.getKey())) {
-                    settings = settings.with(entry.getKey(), String.valueOf(entry.getValue()));
-                }
-            }
-            return settings;
-        } catch (IllegalArgumentException e) {
-            throw new DeviceException(DeviceException.Kind.OTHER, String.valueOf(e.getMessage()), e);
-        }
-    }
-
-    /** Tells the properties that containers add to a configuration. */
-    private static boolean isBookkeeping(String key) {
-        for (String prefix : List.of("component.", "service.", "osgi.", "felix.", "org.apache.karaf.", ":", ".")) {
-            if (key.startsWith(prefix)) {
-                return true;
-            }
-        }
-        return key.endsWith(".target");
-    }
-
     @Override
     public Device open() {
         CoreSession session = null;
         try {
-            session = prepare(settings(configuration));
+            session = prepare(ConfiguredSettings.readChecked(context, configuration));
             session.join();
             current = session;
             registration = context.registerService(Device.class, session, null);

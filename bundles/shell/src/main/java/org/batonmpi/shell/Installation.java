@@ -1,5 +1,6 @@
 package org.batonmpi.shell;
 
+import org.batonmpi.spi.SettingCatalog;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ final class Installation {
                 .toList();
     }
 
-    /** Throws unless the bundle is a netmod's, so that the core or a provider is never stopped by mistake. */
+    /** Throws unless the bundle is a netmod's that the job's settings suit, so that nothing is stopped by mistake. */
     String checkedName() throws BundleException {
         if (fresh.getSymbolicName() == null) {
             throw new BundleException("the jar is not an OSGi bundle: it has no Bundle-SymbolicName");
@@ -77,6 +78,7 @@ final class Installation {
             // Only the attempt to start says what is missing.
             fresh.start(Bundle.START_TRANSIENT);
         }
+        SettingCatalog.checkBundle(device.settings(), fresh, context);
         return fresh.getSymbolicName() + " " + fresh.getVersion();
     }
 

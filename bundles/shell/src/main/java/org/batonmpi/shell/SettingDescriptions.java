@@ -1,5 +1,8 @@
 package org.batonmpi.shell;
 
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.framework.BundleContext;
+import org.batonmpi.spi.SettingCatalog;
 import java.io.InputStream;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -12,11 +15,16 @@ import org.osgi.service.metatype.AttributeDefinition;
 import org.osgi.service.metatype.MetaTypeProvider;
 import org.osgi.service.metatype.ObjectClassDefinition;
 
-/** Describes the table of settings to Metatype, and so to tools that edit configurations. */
+/** Describes the settings of the bundles that are present to Metatype, and so to tools that edit configurations. */
 @Component(service = MetaTypeProvider.class, property = MetaTypeProvider.METATYPE_PID + "=" + DeviceProvider.PID)
 public final class SettingDescriptions implements MetaTypeProvider, ObjectClassDefinition {
+    private final BundleContext context;
+
     /** Called by Declarative Services. */
-    public SettingDescriptions() {}
+    @Activate
+    public SettingDescriptions(BundleContext context) {
+ this.context = context;
+}
 
     @Override
     public ObjectClassDefinition getObjectClassDefinition(String id, @Nullable String locale) {
@@ -50,7 +58,7 @@ public final class SettingDescriptions implements MetaTypeProvider, ObjectClassD
     public AttributeDefinition @Nullable [] getAttributeDefinitions(int filter) {
         return filter == REQUIRED
                 ? null
-                : Stream.of(Setting.values()).map(Attribute::new).toArray(AttributeDefinition[]::new);
+                : SettingCatalog.of(context).settings().stream().map(Attribute::new).toArray(AttributeDefinition[]::new);
     }
 
     @Override
@@ -87,11 +95,7 @@ public final class SettingDescriptions implements MetaTypeProvider, ObjectClassD
 
         @Override
         public String @Nullable [] getOptionValues() {
-            return switch (setting.kind()) {
-                case CHOICE -> setting.choices().toArray(String[]::new);
-                case SWITCH -> new String[] {"on", "off"};
-                default -> null;
-            };
+            return setting.choices().isEmpty() ? null : setting.choices().toArray(String[]::new);
         }
 
         @Override

@@ -2,21 +2,42 @@ package org.batonmpi.spi;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 
-/** An immutable, checked value for each {@link Setting}. */
+/**
+ * The values that the user gave, from which any {@link Setting} is read. It is immutable, and any thread may call.
+ *
+ * <p>Values are kept as text under their keys, so one that was given at launch is there for a bundle that comes later.
+ * {@link SettingCatalog} checks them before a netmod sees them. Reading a value that does not suit its setting throws
+ * {@link IllegalArgumentException}.
+ */
 public final class Settings {
-    private static final String PREFIX = "baton.";
-    private static final Settings DEFAULTS = new Settings(Map.of());
+    static final String PREFIX = "baton.";
 
-    private final Map<Setting, String> given;
+    private static final Settings DEFAULTS = new Settings(Map.of(), Map.of(), null);
 
-    private Settings(Map<Setting, String> given) {
+    /** A value, with the name as the user typed it. */
+    private record Given(String name, String value) {}
+
+    /** Every value but the framework's properties, which cannot be listed and so are looked up by name. */
+    private final Map<String, Given> given;
+
+    /** The values among them that override the framework's properties. */
+    private final Map<String, Given> overriding;
+
+    private final @Nullable BundleContext framework;
+
+    private Settings(Map<String, Given> given, Map<String, Given> overriding, @Nullable BundleContext framework) {
         this.given = given;
+        this.overriding = overriding;
+        this.framework = framework;
     }
 
     /** Returns every setting at its default. */
@@ -24,27 +45,23 @@ public final class Settings {
         return DEFAULTS;
     }
 
-    /**
-     * Reads the {@code BATON_*} variables, and over them the {@code baton.*} system properties, as {@link #withAll}
-     * does.
-     *
-     * @throws IllegalArgumentException naming a misspelt setting or a bad value
-     */
+    /** Reads the {@code BATON_*} variables, and over them the {@code baton.*} system properties. */
     public static Settings ofProcess() {
         return DEFAULTS.withAll(System.getenv()).withAll(System.getProperties());
     }
 
-    /**
-     * Returns these settings with those that a set of variables or properties holds. Other software uses the same prefix,
-     * so a name such as {@code BATON_HOME} is passed over. One that is nearly a setting's is taken for a mistake.
-     *
-     * @throws IllegalArgumentException naming a misspelt setting or a bad value
-     */
+    /** Reads what {@link #ofProcess} does, and over that the {@code baton.*} properties of a bundle's framework. */
+    public static Settings ofFramework(BundleContext context) {
+        // The system bundle's context stays valid when the caller's bundle stops.
+        return new Settings(ofProcess().given, Map.of(), context.getBundle(0).getBundleContext());
+    }
+
+    /** Returns these settings with every entry of a set of variables or properties whose name has Baton's prefix. */
     public Settings withAll(Map<?, ?> source) {
         Settings result = this;
         for (Map.Entry<?, ?> entry : source.entrySet()) {
             String name = String.valueOf(entry.getKey());
-            if (normalise(name).startsWith(PREFIX) && resemblesSetting(keyOf(name))) {
+            if (normalise(name).startsWith(PREFIX)) {
                 result = result.with(name, String.valueOf(entry.getValue()));
             }
         }
@@ -52,21 +69,21 @@ public final class Settings {
     }
 
     /**
-     * Returns these settings with one changed. The name is a key, a property or a variable, in any letter case.
-     *
-     * @throws IllegalArgumentException naming a misspelt setting or a bad value
+     * Returns these settings with one changed, which need not be declared yet. The name is a key, a property or a
+     * variable, in any letter case. A blank value changes nothing.
      */
     public Settings with(String name, String value) {
-        String key = keyOf(name);
-        List<String> keys = new ArrayList<>();
-        for (Setting setting : Setting.values()) {
-            if (setting.key().equals(key)) {
-                return with(setting, value);
-            }
-            keys.add(setting.key());
+        if (value.isBlank()) {
+            return this;
         }
-        throw new IllegalArgumentException(
-                "unknown setting " + name + "; the nearest is baton." + Spelling.nearest(key, keys));
+        Given entry = new Given(name, value.strip());
+        return new Settings(plus(given, entry), plus(overriding, entry), framework);
+    }
+
+    private static Map<String, Given> plus(Map<String, Given> values, Given entry) {
+        Map<String, Given> changed = new HashMap<>(values);
+        changed.put(keyOf(entry.name()), entry);
+        return changed;
     }
 
     /**
@@ -75,18 +92,19 @@ public final class Settings {
      * @throws IllegalArgumentException naming the setting, if the value does not suit it
      */
     public Settings with(Setting setting, String value) {
-        if (value.isBlank()) {
-            return this;
-        }
-        Map<Setting, String> changed = new HashMap<>(given);
-        changed.put(setting, SettingValues.check(setting, value.strip()));
-        return new Settings(changed);
+        return value.isBlank() ? this : with(setting.key(), SettingValues.check(setting, value.strip()));
     }
 
     /** Returns the value as text; a choice is in lower case. */
     public String text(Setting setting) {
-        String value = given.get(setting);
-        return value != null ? value : setting.defaultValue();
+        if (framework != null && !overriding.containsKey(setting.key())) {
+            String property = framework.getProperty(setting.property());
+            if (property != null && !property.isBlank()) {
+                return SettingValues.check(setting, property.strip());
+            }
+        }
+        Given entry = given.get(setting.key());
+        return entry != null ? SettingValues.check(setting, entry.value()) : setting.defaultValue();
     }
 
     /** Returns a switch. */
@@ -94,7 +112,7 @@ public final class Settings {
         return text(setting).equals("on");
     }
 
-    /** Returns a count, or a size in bytes. */
+    /** Returns a count, a size in bytes or a duration in nanoseconds. */
     public long number(Setting setting) {
         return SettingValues.quantity(setting, text(setting));
     }
@@ -104,16 +122,47 @@ public final class Settings {
         return Duration.ofNanos(number(setting));
     }
 
-    private static boolean resemblesSetting(String key) {
-        for (Setting setting : Setting.values()) {
-            if (setting.key().equals(key)) {
-                return true;
-            }
-        }
-        return Arrays.stream(Setting.values()).anyMatch(setting -> Spelling.isNearMiss(key, setting.key()));
+    /** Tells whether every name that was given is a built-in setting's, so that no bundle is needed to check them. */
+    public boolean namesOnlyBuiltIns() {
+        return keysOf(Setting.BUILT_IN).containsAll(given.keySet());
     }
 
-    private static String keyOf(String name) {
+    /** Refuses a bad value of a checked setting, and a name that nobody declares but that is nearly a checked one's. */
+    void check(List<Setting> checked, List<Setting> declared) {
+        Set<String> known = keysOf(declared);
+        for (Map.Entry<String, Given> entry : given.entrySet()) {
+            if (!known.contains(entry.getKey())) {
+                refuseNearMiss(entry.getValue().name(), checked);
+            }
+        }
+        for (Setting setting : checked) {
+            text(setting);
+        }
+    }
+
+    private static void refuseNearMiss(String name, List<Setting> settings) {
+        String key = keyOf(name);
+        List<String> near = new ArrayList<>();
+        for (Setting setting : settings) {
+            if (Spelling.isNearMiss(key, setting.key())) {
+                near.add(setting.key());
+            }
+        }
+        if (!near.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "unknown setting " + name + "; the nearest is " + PREFIX + Spelling.nearest(key, near));
+        }
+    }
+
+    private static Set<String> keysOf(List<Setting> settings) {
+        Set<String> keys = new HashSet<>();
+        for (Setting setting : settings) {
+            keys.add(setting.key());
+        }
+        return keys;
+    }
+
+    static String keyOf(String name) {
         String normal = normalise(name);
         return normal.startsWith(PREFIX) ? normal.substring(PREFIX.length()) : normal;
     }

@@ -54,15 +54,40 @@ class SettingsTest {
 
     @Test
     void everyNameOfASettingTakesEveryChoiceInAnyCase() {
-        for (Setting setting : Setting.values()) {
+        for (Setting setting : Setting.BUILT_IN) {
             for (String name : List.of(setting.key(), setting.property(), setting.variable())) {
-                for (String value : setting.choices()) {
+                for (String value : setting.choices().isEmpty() ? List.of(setting.defaultValue()) : setting.choices()) {
                     boolean anyCase = setting.kind() == Setting.Kind.CHOICE || setting.kind() == Setting.Kind.SWITCH;
                     Settings settings = Settings.defaults().with(typed(name), anyCase ? typed(value) : value + " ");
                     assertEquals(value, settings.text(setting));
                 }
             }
         }
+    }
+
+    private static Settings checked(Map<String, String> source) {
+        Settings settings = Settings.defaults().withAll(source);
+        SettingCatalog.builtIn().check(settings);
+        return settings;
+    }
+
+    @Test
+    void aValueWaitsForItsDeclarationsAndMustSuitEach() {
+        Settings settings = checked(Map.of("BATON_LATE_LIMIT", " 2k"));
+        Setting size = Setting.size("late.limit", "1k", "A limit");
+        assertEquals(2048, settings.number(size));
+        List<Setting> both = List.of(size, Setting.count("late.limit", 1, "Another limit"));
+        Exception e = assertThrows(IllegalArgumentException.class, () -> settings.check(both, both));
+        assertEquals("baton.late.limit is '2k', but must be a count such as 1", e.getMessage());
+    }
+
+    @Test
+    void aBadDeclarationIsRefused() {
+        for (String key : List.of("", "a.", ".a", "a..b", "a_b", "a-b", "Cost", "baton.cost")) {
+            assertThrows(IllegalArgumentException.class, () -> Setting.text(key, "x", "Text"), key);
+        }
+        assertThrows(IllegalArgumentException.class, () -> Setting.size("a", "much", "A size"));
+        assertThrows(IllegalArgumentException.class, () -> Setting.choice("a", List.of("x", "Y"), "A choice"));
     }
 
     @Test
@@ -86,7 +111,7 @@ class SettingsTest {
     void rubbishIsAPositiveQuantityOrAnErrorThatNamesTheSetting() {
         int refused = 0;
         for (int i = 0; i < 20_000; i++) {
-            Setting setting = any(List.of(Setting.LINK_TIMEOUT, Setting.MXM_THRESHOLD, Setting.PORTALS4_ORIGIN_EVENTS));
+            Setting setting = any(List.of(Setting.LINK_TIMEOUT, Setting.UNEXPECTED_BUDGET, Setting.count("events", 5, "Events")));
             String text = Stream.generate(() -> any(PIECES))
                     .limit(random.nextInt(1, 5))
                     .collect(Collectors.joining());
@@ -105,14 +130,14 @@ class SettingsTest {
         String names = "HOME VERSION DIR PATH OPTS JOB PORT SERVICE_HOST METHOD NETWORK TIMEOUT LIBRARY DEBUG TOKEN _";
         for (String name : names.split(" ")) {
             Map<String, String> source = Map.of("BATON_" + name, "x", "baton." + name, "x", "BATON_NETMOD", "tcp");
-            assertEquals("tcp", Settings.defaults().withAll(source).text(Setting.NETMOD), name);
+            assertEquals("tcp", checked(source).text(Setting.NETMOD), name);
         }
     }
 
     @Test
     void aNearMissAmongVariablesIsRefused() {
-        List<String> misses = new ArrayList<>(List.of("BATON_SHM_DIR", "BATON_PROVIDER_MXM", "baton.net.mod"));
-        for (Setting setting : Setting.values()) {
+        List<String> misses = new ArrayList<>(List.of("BATON_SHM_DIR", "BATON_TIMEOUT_LINK", "baton.net.mod"));
+        for (Setting setting : Setting.BUILT_IN) {
             String name = setting.variable();
             for (int at = "BATON_".length(); at < name.length(); at++) {
                 misses.add(new StringBuilder(name).deleteCharAt(at).toString());
@@ -128,7 +153,7 @@ class SettingsTest {
         }
         for (String miss : misses) {
             Exception e = assertThrows(
-                    IllegalArgumentException.class, () -> Settings.defaults().withAll(Map.of(miss, "1")), miss);
+                    IllegalArgumentException.class, () -> checked(Map.of(miss, "1")), miss);
             assertTrue(e.getMessage().startsWith("unknown setting " + miss), e::toString);
         }
     }
@@ -136,7 +161,7 @@ class SettingsTest {
     @Test
     void aMisspeltNameGetsTheNearest() {
         Exception e = assertThrows(
-                IllegalArgumentException.class, () -> Settings.defaults().with("BATON_LINK_TIMOUT", "1s"));
+                IllegalArgumentException.class, () -> checked(Map.of("BATON_LINK_TIMOUT", "1s")));
         assertTrue(e.getMessage().endsWith("the nearest is baton.link.timeout"), e::toString);
     }
 }

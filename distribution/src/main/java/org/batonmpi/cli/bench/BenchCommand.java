@@ -1,5 +1,7 @@
 package org.batonmpi.cli.bench;
 
+import org.batonmpi.cli.launch.ClassPath;
+import org.batonmpi.spi.SettingCatalog;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -160,7 +162,12 @@ public final class BenchCommand implements Callable<Integer> {
                     "there is no netmod '" + nameAndProvider[0] + "'; the netmods are " + String.join(", ", installed));
         }
         if (nameAndProvider.length == 2) {
-            Settings.defaults().with(nameAndProvider[0] + ".provider", nameAndProvider[1]);
+            String key = nameAndProvider[0] + ".provider";
+            SettingCatalog catalog = new ClassPath().settingCatalog();
+            if (!catalog.declares(key)) {
+                throw new LaunchException("netmod " + nameAndProvider[0] + " has no choice of provider");
+            }
+            catalog.check(Settings.defaults().with(key, nameAndProvider[1]));
         }
     }
 

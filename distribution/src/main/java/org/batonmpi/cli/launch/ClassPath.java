@@ -1,5 +1,6 @@
 package org.batonmpi.cli.launch;
 
+import org.batonmpi.spi.SettingCatalog;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -15,11 +16,14 @@ import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** A program's class path, and the checks that turn a failure of every rank into one message. */
-final class ClassPath {
+public final class ClassPath {
     private final List<String> entries = new ArrayList<>();
 
+    /** Makes an empty one. */
+    public ClassPath() {}
+
     /** Adds entries as {@code java} reads them. They become absolute, because a spawned rank may run elsewhere. */
-    void add(String path) {
+    public void add(String path) {
         for (String entry : path.split(File.pathSeparator, -1)) {
             if (entry.equals("*") || entry.endsWith("/*")) {
                 entries.addAll(
@@ -31,12 +35,32 @@ final class ClassPath {
     }
 
     /** Puts one file or directory before the others. */
-    void addFirst(String entry) {
+    public void addFirst(String entry) {
         entries.addFirst(Path.of(entry).toAbsolutePath().toString());
     }
 
-    boolean isEmpty() {
-        return entries.isEmpty();
+    /** Takes {@code CLASSPATH}, or else the current directory, if nothing was added. */
+    public void addDefaultIfEmpty() {
+        if (entries.isEmpty()) {
+            add(Objects.requireNonNullElse(System.getenv("CLASSPATH"), "."));
+        }
+    }
+
+    /** Returns the settings that Baton's own jars and the jars here declare. */
+    public SettingCatalog settingCatalog() {
+        try (URLClassLoader loader = loader()) {
+            return SettingCatalog.of(loader);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new LaunchException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private URLClassLoader loader() throws IOException {
+        URL[] urls = new URL[entries.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = new File(entries.get(i)).toURI().toURL();
+        }
+        return new URLClassLoader(urls, ClassPath.class.getClassLoader());
     }
 
     static List<String> jarsIn(Path directory) {
@@ -86,11 +110,7 @@ final class ClassPath {
      * @param plainJvm whether the ranks load classes as this JVM does, with no option that could change the outcome
      */
     void requireMain(String className, boolean plainJvm) throws IOException {
-        URL[] urls = new URL[entries.size()];
-        for (int i = 0; i < urls.length; i++) {
-            urls[i] = new File(entries.get(i)).toURI().toURL();
-        }
-        try (URLClassLoader loader = new URLClassLoader(urls, ClassPath.class.getClassLoader())) {
+        try (URLClassLoader loader = loader()) {
             Class<?> type = Class.forName(className.replace('/', '.'), false, loader);
             if (!hasMain(type)) {
                 throw new LaunchException("class " + className + " has no main method");

@@ -1,5 +1,6 @@
 package org.batonmpi.cli.launch;
 
+import org.batonmpi.spi.SettingCatalog;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -105,9 +106,10 @@ public final class Launch {
      */
     public int run() {
         try (Janitor janitor = Janitor.start()) {
-            if (classPath.isEmpty()) {
-                classPath.add(Objects.requireNonNullElse(System.getenv("CLASSPATH"), "."));
-            }
+            classPath.addDefaultIfEmpty();
+ if (form == Form.JAR) {
+ classPath.addFirst(program);
+}
             Settings settings = checkedSettings();
             RankJvm jvm = new RankJvm(installation, jvmOptions);
             List<String> command = resolve(jvm, janitor.directory());
@@ -142,7 +144,6 @@ public final class Launch {
             classPath.addFirst(classes.toString());
         } else if (form == Form.JAR) {
             mainClass = ClassPath.mainClassOf(program);
-            classPath.addFirst(program);
         }
         classPath.requireMain(mainClass, jvm.isPlain());
         return new ArrayList<>(List.of("java", mainClass));
@@ -159,6 +160,7 @@ public final class Launch {
                     settings = settings.withAll(Map.of(pair[0], pair.length == 2 ? pair[1] : ""));
                 }
             }
+ (settings.namesOnlyBuiltIns() ? SettingCatalog.builtIn() : classPath.settingCatalog()).check(settings);
         } catch (IllegalArgumentException e) {
             throw new LaunchException(String.valueOf(e.getMessage()), e);
         }

@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.service;
 
+import org.batonmpi.spi.SettingCatalog;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,7 +70,10 @@ public final class CurrentTransports implements Transports {
         BundleContext context = HostFramework.context();
         Map<String, NetModInfo> found = new TreeMap<>();
         try {
-            Settings settings = session != null ? session.device().settings() : Settings.ofProcess();
+            Settings settings = session != null ? session.device().settings() : Settings.ofFramework(context);
+            if (session == null) {
+ SettingCatalog.check(settings, context);
+}
             for (ServiceReference<NetMod> reference : context.getServiceReferences(NetMod.class, null)) {
                 NetMod netmod = context.getService(reference);
                 if (netmod != null) {

@@ -142,7 +142,7 @@ class CtlIT {
         String out = ctl("shell", "each (" + attributes + ") { echo ($it ID) ($it description) }")
                 .assertSuccess()
                 .out();
-        for (Setting setting : Setting.values()) {
+        for (Setting setting : Distribution.settings()) {
             assertTrue(out.contains(setting.key() + " " + setting.description()), out);
         }
     }

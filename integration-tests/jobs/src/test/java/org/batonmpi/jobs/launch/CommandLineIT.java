@@ -197,7 +197,7 @@ class CommandLineIT {
                 .filter(line -> line.startsWith("| `--") && line.contains("`BATON_"))
                 .toList();
         assertEquals(
-                Stream.of(Setting.values()).map(CommandLineIT::row).collect(Collectors.joining("\n")),
+                Distribution.settings().stream().map(CommandLineIT::row).collect(Collectors.joining("\n")),
                 String.join("\n", rows));
     }
 

@@ -20,16 +20,16 @@ import org.batonmpi.spi.netmod.Remote;
 
 /** The connections of one process. */
 final class UnixEndpoint implements Endpoint {
-    static final int COST = 5_000;
-
     private static final byte WIRE_VERSION = 1;
 
     private final EndpointHost host;
+    private final int cost;
     /** The started connections. The engine's lock guards it. */
     private final List<UnixConnection> started = new ArrayList<>();
 
     UnixEndpoint(EndpointHost host) {
         this.host = host;
+ cost = (int) host.settings().number(UnixSettings.COST);
     }
 
     @Override
@@ -39,7 +39,7 @@ final class UnixEndpoint implements Endpoint {
 
     @Override
     public int cost(Remote peer) {
-        return peer.sameHost() && Arrays.equals(peer.card(), card()) ? COST : NetMod.UNREACHABLE;
+        return peer.sameHost() && Arrays.equals(peer.card(), card()) ? cost : NetMod.UNREACHABLE;
     }
 
     @Override

@@ -21,7 +21,7 @@ public final class UnixNetMod implements NetMod {
 
     @Override
     public int estimateCost(boolean sameHost, Settings settings) {
-        return sameHost ? UnixEndpoint.COST : UNREACHABLE;
+        return sameHost ? (int) settings.number(UnixSettings.COST) : UNREACHABLE;
     }
 
     @Override
