@@ -13,13 +13,13 @@ final class PmixClient implements LauncherClient {
     private final Job job;
 
     PmixClient(LaunchEnvironment environment) throws IOException {
-        library = new PmixLibrary(Settings.ofProcess().text(Setting.PMIX_LIBRARY));
+        library = new PmixLibrary(Settings.ofProcess().text(PmiSettings.PMIX_LIBRARY));
         int rank = library.init();
         int size = library.number(PmixLibrary.WHOLE_JOB, "pmix.job.size", 0);
         // A library that cannot reach its server may pretend that the process is alone.
         if (!library.namespace().equals(environment.text("PMIX_NAMESPACE")) || rank < 0 || rank >= size) {
             throw new IOException("the PMIx library did not join job " + environment.text("PMIX_NAMESPACE") + "; set "
-                    + Setting.PMIX_LIBRARY.variable() + " to the libpmix.so that belongs to the launcher");
+                    + PmiSettings.PMIX_LIBRARY.variable() + " to the libpmix.so that belongs to the launcher");
         }
         job = new Job(
                 library.namespace().replace(' ', '_'),

@@ -53,7 +53,7 @@ final class PmixLibrary {
         } catch (IllegalArgumentException e) {
             throw new IOException(
                     "this launcher speaks PMIx, but " + name + " cannot be loaded; install it, or set "
-                            + Setting.PMIX_LIBRARY.variable() + " to the libpmix.so that belongs to the launcher",
+                            + PmiSettings.PMIX_LIBRARY.variable() + " to the libpmix.so that belongs to the launcher",
                     e);
         }
     }

@@ -1,6 +1,6 @@
 /** What every layer shares: message data, settings and authenticated lines. */
 @Export
-@Version("1.1.0")
+@Version("1.2.0")
 @NullMarked
 package org.batonmpi.spi;
 

@@ -29,9 +29,10 @@ public abstract class ProviderContract extends NetModContract {
     /**
      * Chooses the provider, on loopback. The process's own settings may name another library.
      *
+     * @param choice the key of the setting that chooses it
      * @param expected a pattern for what connections say that they run on
      */
-    protected ProviderContract(Setting choice, String provider, String expected) {
+    protected ProviderContract(String choice, String provider, String expected) {
         settings = Settings.ofProcess().with(Setting.INTERFACE, "lo").with(choice, provider);
         this.expected = expected;
     }

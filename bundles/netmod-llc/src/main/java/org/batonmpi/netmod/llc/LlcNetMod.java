@@ -32,7 +32,7 @@ public final class LlcNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider libfabric) {
-        providers = new ProviderSelector(Setting.LLC_PROVIDER, software, "libfabric", libfabric);
+        providers = new ProviderSelector(LlcSettings.PROVIDER, software, "libfabric", libfabric);
     }
 
     @Override

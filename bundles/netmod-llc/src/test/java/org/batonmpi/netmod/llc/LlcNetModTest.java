@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 class LlcNetModTest {
     private static Rig rig() {
-        Settings settings = Settings.defaults().with(Setting.LIBFABRIC_LIBRARY, "libfabric-absent.so");
+        Settings settings = Settings.defaults().with("libfabric.library", "libfabric-absent.so");
         return new Rig(() -> new LlcNetMod(new SoftwareFabricProvider(), new LibfabricProvider()), settings);
     }
 

@@ -8,7 +8,7 @@ import org.batonmpi.testkit.ProviderContract;
 
 class LlcOnLibfabricTest extends ProviderContract {
     LlcOnLibfabricTest() {
-        super(Setting.LLC_PROVIDER, "libfabric", "libfabric .* over shared memory");
+        super("llc.provider", "libfabric", "libfabric .* over shared memory");
     }
 
     @Override

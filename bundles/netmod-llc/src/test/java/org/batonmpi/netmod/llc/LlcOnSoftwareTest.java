@@ -7,7 +7,7 @@ import org.batonmpi.testkit.ProviderContract;
 
 class LlcOnSoftwareTest extends ProviderContract {
     LlcOnSoftwareTest() {
-        super(Setting.LLC_PROVIDER, "software", "software fabric over shared memory");
+        super("llc.provider", "software", "software fabric over shared memory");
     }
 
     @Override

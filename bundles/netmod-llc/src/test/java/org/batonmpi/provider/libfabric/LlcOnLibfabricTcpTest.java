@@ -9,7 +9,7 @@ import org.batonmpi.testkit.ProviderContract;
 /** It registers its memory too, as on an RDMA provider. */
 class LlcOnLibfabricTcpTest extends ProviderContract {
     LlcOnLibfabricTcpTest() {
-        super(Setting.LLC_PROVIDER, "libfabric-tcp", "libfabric .* over TCP");
+        super("llc.provider", "libfabric-tcp", "libfabric .* over TCP");
     }
 
     @Override

@@ -31,8 +31,8 @@ final class MxmEndpoint extends FabricEndpoint {
 
     MxmEndpoint(EndpointHost host, ProviderSelector providers) throws IOException {
         super(host, providers, WIRE_VERSION);
-        thresholdBytes = host.settings().number(Setting.MXM_THRESHOLD);
-        disconnectsInBulk = host.settings().isOn(Setting.MXM_BULK_DISCONNECT);
+        thresholdBytes = host.settings().number(MxmSettings.THRESHOLD);
+        disconnectsInBulk = host.settings().isOn(MxmSettings.BULK_DISCONNECT);
     }
 
     @Override
@@ -42,7 +42,7 @@ final class MxmEndpoint extends FabricEndpoint {
 
     @Override
     public boolean connectsInBulk() {
-        return host.settings().isOn(Setting.MXM_BULK_CONNECT);
+        return host.settings().isOn(MxmSettings.BULK_CONNECT);
     }
 
     @Override

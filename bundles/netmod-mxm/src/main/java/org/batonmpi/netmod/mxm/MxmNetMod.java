@@ -32,7 +32,7 @@ public final class MxmNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider ucx) {
-        providers = new ProviderSelector(Setting.MXM_PROVIDER, software, "ucx", ucx);
+        providers = new ProviderSelector(MxmSettings.PROVIDER, software, "ucx", ucx);
     }
 
     @Override

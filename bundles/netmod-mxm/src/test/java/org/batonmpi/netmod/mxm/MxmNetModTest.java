@@ -32,7 +32,7 @@ import org.batonmpi.testkit.Rig;
 import org.junit.jupiter.api.Test;
 
 class MxmNetModTest {
-    private static final Settings MISSING = Settings.defaults().with(Setting.UCX_LIBRARY, "libucp-absent.so");
+    private static final Settings MISSING = Settings.defaults().with("ucx.library", "libucp-absent.so");
 
     private static NetMod mxm() {
         return new MxmNetMod(new SoftwareFabricProvider(), new UcxProvider());
@@ -46,7 +46,7 @@ class MxmNetModTest {
 
     private static Settings withUcx() {
         Settings settings = Settings.ofProcess();
-        NetModInfo info = mxm().describe(settings.with(Setting.MXM_PROVIDER, "ucx"));
+        NetModInfo info = mxm().describe(settings.with(MxmSettings.PROVIDER, "ucx"));
         Installed.require(info.available(), info.notes().toString());
         return settings;
     }
@@ -110,7 +110,7 @@ class MxmNetModTest {
         NetModInfo info = mxm().describe(MISSING);
         assertTrue(info.available() && info.provider().startsWith("software"), info::toString);
         assertTrue(info.notes().toString().contains("libucp-absent.so was not found"), info::toString);
-        NetModInfo wrong = mxm().describe(MISSING.with(Setting.UCX_LIBRARY, "libm.so.6"));
+        NetModInfo wrong = mxm().describe(MISSING.with("ucx.library", "libm.so.6"));
         assertTrue(wrong.notes().toString().contains("libm.so.6 has no function"), wrong::toString);
         try (Rig rig = new Rig(MxmNetModTest::mxm, MISSING)) {
             assertEquals("software fabric over shared memory", providerOf(rig));
@@ -119,7 +119,7 @@ class MxmNetModTest {
 
     @Test
     void isUnavailableWhenTheLibraryAskedForIsMissing() {
-        Settings settings = MISSING.with(Setting.MXM_PROVIDER, "ucx");
+        Settings settings = MISSING.with(MxmSettings.PROVIDER, "ucx");
         assertFalse(mxm().describe(settings).available());
         IOException refusal = assertThrows(IOException.class, () -> new Rig(MxmNetModTest::mxm, settings).open(true));
         assertTrue(refusal.getMessage().contains("libucp-absent.so"), refusal::getMessage);
@@ -128,9 +128,9 @@ class MxmNetModTest {
     @Test
     void takesItsThresholdAndBulkSettings() throws IOException {
         Settings settings = withUcx()
-                .with(Setting.MXM_THRESHOLD, "64k")
-                .with(Setting.MXM_BULK_CONNECT, "on")
-                .with(Setting.MXM_BULK_DISCONNECT, "on");
+                .with(MxmSettings.THRESHOLD, "64k")
+                .with(MxmSettings.BULK_CONNECT, "on")
+                .with(MxmSettings.BULK_DISCONNECT, "on");
         try (Rig rig = new Rig(MxmNetModTest::mxm, settings)) {
             Rig.Pair first = rig.pair();
             Rank hub = first.a().rank();

@@ -7,7 +7,7 @@ import org.batonmpi.testkit.ProviderContract;
 
 class MxmOnSoftwareTest extends ProviderContract {
     MxmOnSoftwareTest() {
-        super(Setting.MXM_PROVIDER, "software", "software fabric over shared memory");
+        super("mxm.provider", "software", "software fabric over shared memory");
     }
 
     @Override

@@ -8,7 +8,7 @@ import org.batonmpi.testkit.ProviderContract;
 
 class MxmOnUcxTcpTest extends ProviderContract {
     MxmOnUcxTcpTest() {
-        super(Setting.MXM_PROVIDER, "ucx-tcp", "UCX .* over TCP");
+        super("mxm.provider", "ucx-tcp", "UCX .* over TCP");
     }
 
     @Override

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class MxmOnUcxTest extends ProviderContract {
     MxmOnUcxTest() {
-        super(Setting.MXM_PROVIDER, "ucx", "UCX .* over shared memory");
+        super("mxm.provider", "ucx", "UCX .* over shared memory");
     }
 
     @Override

@@ -63,12 +63,12 @@ public final class Portals4NetMod implements NetMod {
 
     @Override
     public NetModInfo describe(Settings settings) {
-        String name = settings.text(Setting.PORTALS4_PROVIDER);
+        String name = settings.text(Portals4Settings.PROVIDER);
         List<String> capabilities =
                 name.equals(SOFTWARE) ? List.of("LMT by get", "receive offload") : List.of("LMT by get");
         try {
             String provider = require(settings).describe(settings);
-            String other = "libportals is used only with " + Setting.PORTALS4_PROVIDER.variable() + "=" + LIBPORTALS;
+            String other = "libportals is used only with " + Portals4Settings.PROVIDER.variable() + "=" + LIBPORTALS;
             return new NetModInfo(true, provider, capabilities, name.equals(SOFTWARE) ? List.of(other) : List.of());
         } catch (IOException e) {
             return new NetModInfo(false, name, capabilities, List.of(String.valueOf(e.getMessage())));
@@ -78,14 +78,14 @@ public final class Portals4NetMod implements NetMod {
     @Override
     public Endpoint open(EndpointHost host) throws IOException {
         Settings settings = host.settings();
-        long originEvents = settings.number(Setting.PORTALS4_ORIGIN_EVENTS);
+        long originEvents = settings.number(Portals4Settings.ORIGIN_EVENTS);
         if (originEvents < RPortals.PUT_EVENTS || originEvents > RPortals.QUEUE_EVENTS) {
-            throw new IOException(Setting.PORTALS4_ORIGIN_EVENTS.property() + " is " + originEvents
+            throw new IOException(Portals4Settings.ORIGIN_EVENTS.property() + " is " + originEvents
                     + ", but must be from " + RPortals.PUT_EVENTS + " to " + RPortals.QUEUE_EVENTS);
         }
         NetworkInterface network = require(settings).open(host, DESIRED);
         try {
-            return new PortalsEndpoint(host, settings.text(Setting.PORTALS4_PROVIDER), network, (int) originEvents);
+            return new PortalsEndpoint(host, settings.text(Portals4Settings.PROVIDER), network, (int) originEvents);
         } catch (IOException | RuntimeException e) {
             network.close();
             throw e;
@@ -93,14 +93,14 @@ public final class Portals4NetMod implements NetMod {
     }
 
     private @Nullable PortalsProvider chosen(Settings settings) {
-        return settings.text(Setting.PORTALS4_PROVIDER).equals(SOFTWARE) ? software : libportals;
+        return settings.text(Portals4Settings.PROVIDER).equals(SOFTWARE) ? software : libportals;
     }
 
     private PortalsProvider require(Settings settings) throws IOException {
         PortalsProvider provider = chosen(settings);
         if (provider == null) {
             throw new IOException(
-                    "the bundle of the " + settings.text(Setting.PORTALS4_PROVIDER) + " provider is not active");
+                    "the bundle of the " + settings.text(Portals4Settings.PROVIDER) + " provider is not active");
         }
         return provider;
     }

@@ -101,7 +101,7 @@ class FloodTest {
         rig.close();
         flows.clear();
         rig = new Rig(
-                () -> Providers.software(Map.of()), Settings.defaults().with(Setting.PORTALS4_ORIGIN_EVENTS, "16"));
+                () -> Providers.software(Map.of()), Settings.defaults().with(Portals4Settings.ORIGIN_EVENTS, "16"));
         connect();
         Flow running = flows.removeLast();
         rig.exchange(new Rig.Pair(running.from, running.to), 1);

@@ -54,14 +54,14 @@ class Portals4NetModTest {
         assertRefused(Map.of(Limits.LIST_SIZE, " 3\r"), Settings.defaults(), "PTL_LIM_MAX_LIST_SIZE is 3");
         assertRefused(Map.of(Limits.UNEXPECTED_HEADERS, "many"), Settings.defaults(), "HEADERS is 'many'");
         assertRefused(Map.of(Limits.UNEXPECTED_HEADERS, "0"), Settings.defaults(), "HEADERS is '0'");
-        assertRefused(Map.of(), Settings.defaults().with(Setting.PORTALS4_ORIGIN_EVENTS, "1"), "origin.events is 1");
+        assertRefused(Map.of(), Settings.defaults().with(Portals4Settings.ORIGIN_EVENTS, "1"), "origin.events is 1");
     }
 
     @Test
     void saysWhyAProviderIsUnavailable() {
         Settings settings = Settings.defaults()
-                .with(Setting.PORTALS4_PROVIDER, "LibPortals")
-                .with(Setting.LIBPORTALS_LIBRARY, "libno-such-portals.so");
+                .with(Portals4Settings.PROVIDER, "LibPortals")
+                .with("libportals.library", "libno-such-portals.so");
         assertRefused(Map.of(), settings, "libno-such-portals.so");
         assertFalse(Providers.software(Map.of()).describe(settings).available());
 

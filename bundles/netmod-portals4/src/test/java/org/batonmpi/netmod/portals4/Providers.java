@@ -26,7 +26,7 @@ final class Providers {
 
     /** Returns the settings that choose libportals, or skips the test where it is not installed. */
     static Settings libportalsOrSkip() {
-        Settings settings = Settings.ofProcess().with(Setting.PORTALS4_PROVIDER, "libportals");
+        Settings settings = Settings.ofProcess().with(Portals4Settings.PROVIDER, "libportals");
         NetModInfo info = software(Map.of()).describe(settings);
         assumeTrue(info.available(), () -> String.join("; ", info.notes()));
         return settings;

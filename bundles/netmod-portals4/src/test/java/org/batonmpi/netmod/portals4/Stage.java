@@ -52,7 +52,7 @@ final class Stage implements AutoCloseable {
     private final TargetProcess toNear;
 
     Stage(PortalsProvider provider, Settings settings, boolean flowControl) throws IOException {
-        hosts = new Rig(() -> Providers.software(Map.of()), settings.with(Setting.PORTALS4_PROVIDER, "software"));
+        hosts = new Rig(() -> Providers.software(Map.of()), settings.with(Portals4Settings.PROVIDER, "software"));
         near = open(provider);
         far = open(provider);
         originQueue = near.allocateQueue(QUEUE_EVENTS);

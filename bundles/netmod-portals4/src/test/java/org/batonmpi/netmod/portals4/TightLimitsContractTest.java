@@ -16,6 +16,6 @@ class TightLimitsContractTest extends NetModContract {
 
     @Override
     protected Settings settings() {
-        return Settings.defaults().with(Setting.PORTALS4_ORIGIN_EVENTS, "8");
+        return Settings.defaults().with(Portals4Settings.ORIGIN_EVENTS, "8");
     }
 }

@@ -46,7 +46,7 @@ public final class LibfabricProvider implements FabricProvider {
     }
 
     private NativePort.PortFactory portFactory(Settings settings, Medium medium, String job) throws IOException {
-        LibfabricLibrary library = new LibfabricLibrary(settings.text(Setting.LIBFABRIC_LIBRARY));
+        LibfabricLibrary library = new LibfabricLibrary(settings.text(LibfabricSettings.LIBRARY));
         String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
         return callbacks -> new LibfabricPort(library, medium, device, job, callbacks, alwaysRegisters);
     }

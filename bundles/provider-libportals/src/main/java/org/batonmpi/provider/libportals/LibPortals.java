@@ -38,6 +38,6 @@ public final class LibPortals implements PortalsProvider {
     }
 
     private static PortalsLibrary load(Settings settings) throws IOException {
-        return new PortalsLibrary(settings.text(Setting.LIBPORTALS_LIBRARY), Abi.SANDIA);
+        return new PortalsLibrary(settings.text(LibPortalsSettings.LIBRARY), Abi.SANDIA);
     }
 }

@@ -38,7 +38,7 @@ public final class UcxProvider implements FabricProvider {
     }
 
     private static NativePort.PortFactory portFactory(Settings settings, Medium medium) throws IOException {
-        UcxLibrary library = new UcxLibrary(settings.text(Setting.UCX_LIBRARY));
+        UcxLibrary library = new UcxLibrary(settings.text(UcxSettings.LIBRARY));
         String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
         return callbacks -> new UcxPort(library, medium, device, callbacks);
     }

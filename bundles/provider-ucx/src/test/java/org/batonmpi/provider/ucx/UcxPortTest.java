@@ -79,7 +79,7 @@ class UcxPortTest implements NativePort.Callbacks {
     private NativePort open() throws IOException {
         UcxLibrary library = null;
         try {
-            library = new UcxLibrary(Settings.ofProcess().text(Setting.UCX_LIBRARY));
+            library = new UcxLibrary(Settings.ofProcess().text(UcxSettings.LIBRARY));
         } catch (IOException e) {
             Installed.require(false, e.getMessage());
         }

@@ -1,5 +1,6 @@
 package org.batonmpi.jobs.ctl;
 
+import org.batonmpi.spi.SettingCatalog;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -127,7 +128,7 @@ class CtlIT {
     }
 
     @Test
-    void metatypeDescribesEverySetting() {
+    void metatypeDescribesEverySetting() throws IOException {
         String lib = Distribution.home().resolve("lib").toUri().toString();
         ctl("shell", "start '" + lib + "org.osgi.service.log.jar' '" + lib + "org.apache.felix.metatype.jar'")
                 .assertSuccess();
@@ -142,7 +143,7 @@ class CtlIT {
         String out = ctl("shell", "each (" + attributes + ") { echo ($it ID) ($it description) }")
                 .assertSuccess()
                 .out();
-        for (Setting setting : Distribution.settings()) {
+        for (Setting setting : SettingCatalog.of(getClass().getClassLoader()).settings()) {
             assertTrue(out.contains(setting.key() + " " + setting.description()), out);
         }
     }

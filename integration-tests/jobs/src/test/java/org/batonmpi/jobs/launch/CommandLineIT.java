@@ -1,5 +1,6 @@
 package org.batonmpi.jobs.launch;
 
+import org.batonmpi.spi.SettingCatalog;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -197,7 +198,7 @@ class CommandLineIT {
                 .filter(line -> line.startsWith("| `--") && line.contains("`BATON_"))
                 .toList();
         assertEquals(
-                Distribution.settings().stream().map(CommandLineIT::row).collect(Collectors.joining("\n")),
+                SettingCatalog.of(getClass().getClassLoader()).settings().stream().map(CommandLineIT::row).collect(Collectors.joining("\n")),
                 String.join("\n", rows));
     }
 
