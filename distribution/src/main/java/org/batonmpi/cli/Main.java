@@ -60,7 +60,7 @@ public final class Main {
 
     /** Builds the parser: for one command if the first argument names one, since each takes time to build. */
     static CommandLine commandLine(List<String> arguments) {
- String first = arguments.isEmpty() ? "" : arguments.getFirst();
+        String first = arguments.isEmpty() ? "" : arguments.getFirst();
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version(version());
         List<Class<?>> wanted = COMMANDS;
@@ -97,16 +97,16 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, args) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof LaunchException mistake) {
- return report(mistake);
-}
- throw failure;
+                        return report(mistake);
+                    }
+                    throw failure;
                 });
     }
 
     private static int report(LaunchException mistake) {
- System.err.println("baton: " + mistake.getMessage());
- return USAGE;
-}
+        System.err.println("baton: " + mistake.getMessage());
+        return USAGE;
+    }
 
     static String version() {
         return "Baton " + Main.class.getPackage().getImplementationVersion();

@@ -6,7 +6,8 @@ import org.batonmpi.spi.Setting;
 /** The settings of the clients of launchers. */
 @DeclaresSettings
 final class PmiSettings {
-    static final Setting PMIX_LIBRARY = Setting.text("pmix.library", "libpmix.so.2", "The name or path of the PMIx client library");
+    static final Setting PMIX_LIBRARY =
+            Setting.text("pmix.library", "libpmix.so.2", "The name or path of the PMIx client library");
 
     private PmiSettings() {}
 }

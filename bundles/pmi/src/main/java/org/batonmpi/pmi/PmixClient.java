@@ -2,7 +2,6 @@ package org.batonmpi.pmi;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.process.Job;
 import org.batonmpi.spi.process.Spawner;

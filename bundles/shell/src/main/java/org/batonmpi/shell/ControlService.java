@@ -14,7 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.apache.felix.service.command.Descriptor;
 import org.apache.felix.service.command.Parameter;
-import org.batonmpi.shell.wire.Conversation;
+import org.batonmpi.shell.wire.CtlConnection;
 import org.batonmpi.shell.wire.JobFile;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.device.Device;
@@ -39,12 +39,12 @@ import org.osgi.service.component.annotations.Reference;
             "osgi.command.function=dump"
         })
 public final class ControlService implements Consumer<Line> {
-    private static final String EVERY_RANK = "" + Conversation.ALL_RANKS;
+    private static final String EVERY_RANK = "" + CtlConnection.ALL_RANKS;
 
     private final BundleContext context;
     private final Device device;
-    private final Gogo gogo;
-    private final Semaphore installing = new Semaphore(1);
+    private final GogoBundles gogo;
+    private final Semaphore installLock = new Semaphore(1);
     private final Set<Line> callers = ConcurrentHashMap.newKeySet();
     private final List<Closeable> offers = new ArrayList<>();
 
@@ -53,8 +53,9 @@ public final class ControlService implements Consumer<Line> {
     public ControlService(BundleContext context, @Reference Device device) {
         this.context = context;
         this.device = device;
-        gogo = new Gogo(context);
-        offers.add(device.control().serve(Conversation.SERVICE, device.control().secret(), this));
+        gogo = new GogoBundles(context);
+        offers.add(
+                device.control().serve(CtlConnection.SERVICE, device.control().secret(), this));
         if (device.job().rank() == 0) {
             publish();
         }
@@ -84,7 +85,7 @@ public final class ControlService implements Consumer<Line> {
     public void accept(Line line) {
         callers.add(line);
         try {
-            new Visit(context, device, gogo, installing, new Conversation(line)).run();
+            new RequestHandler(context, device, gogo, installLock, new CtlConnection(line)).run();
         } finally {
             callers.remove(line);
         }

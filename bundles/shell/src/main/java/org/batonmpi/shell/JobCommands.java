@@ -2,14 +2,13 @@ package org.batonmpi.shell;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.batonmpi.shell.report.DumpText;
 import org.batonmpi.shell.report.RankReport;
 import org.batonmpi.shell.report.StatusText;
-import org.batonmpi.shell.wire.Conversation;
-import org.batonmpi.shell.wire.Message;
+import org.batonmpi.shell.wire.CtlConnection;
+import org.batonmpi.shell.wire.CtlFrame;
 import org.batonmpi.spi.device.Device;
 
 /** The commands on the whole job. Any rank can run them, and each returns the text to print. */
@@ -18,7 +17,7 @@ final class JobCommands {
     private static final Duration BETWEEN_DUMPS = Duration.ofMillis(200);
 
     private final String job;
-    private final Ranks ranks;
+    private final RankClient ranks;
 
     /** Where the pictures of the live mode go. */
     interface Screen {
@@ -27,7 +26,7 @@ final class JobCommands {
 
     JobCommands(Device device) {
         job = device.job().id();
-        ranks = new Ranks(device);
+        ranks = new RankClient(device);
     }
 
     String status(int rank, boolean json) {
@@ -51,7 +50,7 @@ final class JobCommands {
 
     String dump(int rank) throws InterruptedException {
         List<Integer> shown = ranks.chosen(rank);
-        List<Integer> all = ranks.chosen(Conversation.ALL_RANKS);
+        List<Integer> all = ranks.chosen(CtlConnection.ALL_RANKS);
         List<RankReport> earlier = ranks.reports(all, true);
         Thread.sleep(BETWEEN_DUMPS);
         return DumpText.of(earlier, ranks.reports(all, true), shown);
@@ -61,72 +60,19 @@ final class JobCommands {
     String use(int rank, String netmod) throws IOException {
         List<Integer> chosen = ranks.chosen(rank);
         for (int each : chosen) {
-            try (Conversation conversation = ranks.call(each)) {
-                conversation.ask(Message.of("move", netmod)).answer(ranks.changeLimit(), text -> {});
+            try (CtlConnection connection = ranks.call(each)) {
+                connection.ask(CtlFrame.of("move", netmod)).answer(ranks.changeLimit(), text -> {});
             } catch (IOException e) {
                 String moved = each == chosen.getFirst() ? "" : "; the ranks below it have moved";
-                throw new IOException("rank " + each + " cannot use " + netmod + ": " + Ranks.reason(e) + moved, e);
+                throw new IOException(
+                        "rank " + each + " cannot use " + netmod + ": " + FailureText.reason(e) + moved, e);
             }
         }
         String who = chosen.size() == 1 ? "rank " + chosen.getFirst() + " uses " : chosen.size() + " ranks use ";
         return who + netmod.strip().toLowerCase(Locale.ROOT) + "\n";
     }
 
-    /** Takes every rank through the steps of an {@link Installation}, and keeps the bundle only if all succeed. */
     String install(byte[] jar) throws IOException {
-        List<Conversation> all = new ArrayList<>();
-        try {
-            String bundle;
-            try {
-                for (int rank : ranks.chosen(Conversation.ALL_RANKS)) {
-                    all.add(callFor(rank));
-                }
-                bundle = step(all, Message.of("stage"), jar).take();
-                step(all, Message.of("start"));
-                restoreRoutes(all);
-            } catch (IOException e) {
-                throw new IOException(e.getMessage() + "; " + undo(all), e);
-            }
-            step(all, Message.of("commit"));
-            return "installed " + bundle + " on " + all.size() + (all.size() == 1 ? " rank\n" : " ranks\n");
-        } finally {
-            all.forEach(Conversation::close);
-        }
-    }
-
-    private Conversation callFor(int rank) throws IOException {
-        try {
-            return ranks.call(rank);
-        } catch (IOException e) {
-            throw new IOException("rank " + rank + " does not answer: " + Ranks.reason(e), e);
-        }
-    }
-
-    private String undo(List<Conversation> all) {
-        try {
-            step(all, Message.of("undo"));
-            restoreRoutes(all);
-            return "the job is as it was";
-        } catch (IOException e) {
-            return "and while the old bundle was put back, " + e.getMessage();
-        }
-    }
-
-    /** The ranks that have asked for a netmod go last, since their wish outranks {@code auto}. */
-    private void restoreRoutes(List<Conversation> all) throws IOException {
-        step(all, Message.of("restore", false));
-        step(all, Message.of("restore", true));
-    }
-
-    private Message step(List<Conversation> all, Message request, byte[]... attachments) throws IOException {
-        Message result = new Message();
-        for (int rank = 0; rank < all.size(); rank++) {
-            try {
-                result = all.get(rank).ask(request, attachments).answer(ranks.changeLimit(), text -> {});
-            } catch (IOException e) {
-                throw new IOException("rank " + rank + ": " + Ranks.reason(e), e);
-            }
-        }
-        return result;
+        return new InstallCoordinator(ranks).install(jar);
     }
 }

@@ -1,15 +1,14 @@
 package org.batonmpi.shell;
 
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.framework.BundleContext;
-import org.batonmpi.spi.SettingCatalog;
 import java.io.InputStream;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.SettingCatalog;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.device.DeviceProvider;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.metatype.AttributeDefinition;
 import org.osgi.service.metatype.MetaTypeProvider;
@@ -23,8 +22,8 @@ public final class SettingDescriptions implements MetaTypeProvider, ObjectClassD
     /** Called by Declarative Services. */
     @Activate
     public SettingDescriptions(BundleContext context) {
- this.context = context;
-}
+        this.context = context;
+    }
 
     @Override
     public ObjectClassDefinition getObjectClassDefinition(String id, @Nullable String locale) {
@@ -58,7 +57,9 @@ public final class SettingDescriptions implements MetaTypeProvider, ObjectClassD
     public AttributeDefinition @Nullable [] getAttributeDefinitions(int filter) {
         return filter == REQUIRED
                 ? null
-                : SettingCatalog.of(context).settings().stream().map(Attribute::new).toArray(AttributeDefinition[]::new);
+                : SettingCatalog.of(context).settings().stream()
+                        .map(Attribute::new)
+                        .toArray(AttributeDefinition[]::new);
     }
 
     @Override
@@ -109,7 +110,7 @@ public final class SettingDescriptions implements MetaTypeProvider, ObjectClassD
                 Settings.defaults().with(setting, Objects.requireNonNullElse(value, ""));
                 return "";
             } catch (IllegalArgumentException e) {
-                return Ranks.reason(e);
+                return FailureText.reason(e);
             }
         }
 

@@ -124,7 +124,7 @@ public final class SettingCatalog {
     public static void check(Settings settings, BundleContext context) {
         // A plain program's framework has no properties that a user chose, so it rarely needs to load the declarations.
         boolean plain = !(Setting.class.getClassLoader() instanceof BundleReference);
-(plain && settings.namesOnlyBuiltIns() ? builtIn() : of(context)).check(settings);
+        (plain && settings.namesOnlyBuiltIns() ? builtIn() : of(context)).check(settings);
     }
 
     /** Does {@link #check(Settings)} for one bundle that has come late, whatever is wrong with another's settings. */

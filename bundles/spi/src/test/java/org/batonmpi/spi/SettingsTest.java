@@ -111,7 +111,8 @@ class SettingsTest {
     void rubbishIsAPositiveQuantityOrAnErrorThatNamesTheSetting() {
         int refused = 0;
         for (int i = 0; i < 20_000; i++) {
-            Setting setting = any(List.of(Setting.LINK_TIMEOUT, Setting.UNEXPECTED_BUDGET, Setting.count("events", 5, "Events")));
+            Setting setting =
+                    any(List.of(Setting.LINK_TIMEOUT, Setting.UNEXPECTED_BUDGET, Setting.count("events", 5, "Events")));
             String text = Stream.generate(() -> any(PIECES))
                     .limit(random.nextInt(1, 5))
                     .collect(Collectors.joining());
@@ -152,16 +153,14 @@ class SettingsTest {
             }
         }
         for (String miss : misses) {
-            Exception e = assertThrows(
-                    IllegalArgumentException.class, () -> checked(Map.of(miss, "1")), miss);
+            Exception e = assertThrows(IllegalArgumentException.class, () -> checked(Map.of(miss, "1")), miss);
             assertTrue(e.getMessage().startsWith("unknown setting " + miss), e::toString);
         }
     }
 
     @Test
     void aMisspeltNameGetsTheNearest() {
-        Exception e = assertThrows(
-                IllegalArgumentException.class, () -> checked(Map.of("BATON_LINK_TIMOUT", "1s")));
+        Exception e = assertThrows(IllegalArgumentException.class, () -> checked(Map.of("BATON_LINK_TIMOUT", "1s")));
         assertTrue(e.getMessage().endsWith("the nearest is baton.link.timeout"), e::toString);
     }
 }

@@ -1,7 +1,5 @@
 package org.batonmpi.cli.bench;
 
-import org.batonmpi.cli.launch.ClassPath;
-import org.batonmpi.spi.SettingCatalog;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -13,8 +11,10 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.batonmpi.cli.bench.rank.BufferKind;
+import org.batonmpi.cli.launch.ClassPath;
 import org.batonmpi.cli.launch.Installation;
 import org.batonmpi.cli.launch.LaunchException;
+import org.batonmpi.spi.SettingCatalog;
 import org.batonmpi.spi.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -123,8 +123,13 @@ public final class BenchCommand implements Callable<Integer> {
                 // Found out now, and not after minutes of measuring.
                 new java.io.FileOutputStream(report.toFile(), true).close();
             }
-            Results results = new Results(rows, contenders(new Contenders(workspace)));
-            new Rounds(workspace, results, warmUpMs, measureMs, new PrintWriter(System.err, true, System.err.charset()))
+            Results results = new Results(rows, contenders(new ContenderFactory(workspace)));
+            new RoundRunner(
+                            workspace,
+                            results,
+                            warmUpMs,
+                            measureMs,
+                            new PrintWriter(System.err, true, System.err.charset()))
                     .run(rounds);
             System.out.print(Reports.table(results));
             if (csv != null) {
@@ -171,9 +176,9 @@ public final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    private List<Contender> contenders(Contenders maker) throws IOException, InterruptedException {
+    private List<Contender> contenders(ContenderFactory maker) throws IOException, InterruptedException {
         List<Contender> all = new ArrayList<>(List.of(maker.baton(jvmOptions)));
-        for (Path prefix : peers.isEmpty() && !noPeers ? Contenders.onPath() : peers) {
+        for (Path prefix : peers.isEmpty() && !noPeers ? ContenderFactory.onPath() : peers) {
             all.addAll(maker.installedAt(holding("--peer", prefix, "bin/mpicc")));
         }
         if (openMpiJar != null) {

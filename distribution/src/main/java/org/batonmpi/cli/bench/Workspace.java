@@ -28,7 +28,8 @@ final class Workspace implements AutoCloseable {
      * @param output its standard output and error
      * @param problem what went wrong, with the start of what it said, or null
      */
-    record Outcome(String output, double seconds, @Nullable String problem) {}
+    record CommandResult(
+            String output, double seconds, @Nullable String problem) {}
 
     Workspace() throws IOException {
         Runtime.getRuntime().addShutdownHook(hook);
@@ -38,7 +39,7 @@ final class Workspace implements AutoCloseable {
         return directory;
     }
 
-    Outcome run(List<String> command, Map<String, String> environment, Duration limit)
+    CommandResult run(List<String> command, Map<String, String> environment, Duration limit)
             throws IOException, InterruptedException {
         Path log = directory.resolve("output");
         ProcessBuilder builder = new ProcessBuilder(command)
@@ -56,16 +57,17 @@ final class Workspace implements AutoCloseable {
         stop();
         String output = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
         if (ended && process.exitValue() == 0) {
-            return new Outcome(output, seconds, null);
+            return new CommandResult(output, seconds, null);
         }
         String said = output.lines().filter(line -> !line.startsWith("result ")).collect(Collectors.joining("\n"));
         String how = ended ? "ended with status " + process.exitValue() : "took over " + limit.toSeconds() + " s";
-        return new Outcome(output, seconds, how + "\n" + said.substring(0, Math.min(said.length(), QUOTED_CHARACTERS)));
+        return new CommandResult(
+                output, seconds, how + "\n" + said.substring(0, Math.min(said.length(), QUOTED_CHARACTERS)));
     }
 
     /** Returns what a tool printed, or throws if it failed. */
     String output(List<String> command, Map<String, String> environment) throws IOException, InterruptedException {
-        Outcome outcome = run(command, environment, TOOL_LIMIT);
+        CommandResult outcome = run(command, environment, TOOL_LIMIT);
         if (outcome.problem() != null) {
             throw new IOException(command.getFirst() + " " + outcome.problem());
         }

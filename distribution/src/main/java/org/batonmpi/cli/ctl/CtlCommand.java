@@ -14,9 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.batonmpi.cli.launch.LaunchException;
 import org.batonmpi.shell.report.StatusText;
-import org.batonmpi.shell.wire.Conversation;
+import org.batonmpi.shell.wire.CtlConnection;
+import org.batonmpi.shell.wire.CtlFrame;
 import org.batonmpi.shell.wire.JobFile;
-import org.batonmpi.shell.wire.Message;
 import org.batonmpi.spi.Line;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,8 +40,8 @@ public final class CtlCommand {
     private @Nullable Integer rank;
 
     /** What is done in a conversation. */
-    private interface Talk {
-        int with(Conversation conversation) throws IOException;
+    private interface CtlExchange {
+        int with(CtlConnection connection) throws IOException;
     }
 
     /** Made by the parser. */
@@ -50,7 +50,7 @@ public final class CtlCommand {
     @Command(description = "List your running jobs.")
     void jobs() throws InterruptedException {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("JOB", "RANKS", "PID", "PROGRAM")));
-        for (JobFile file : Jobs.startingWith(job, Duration.ZERO)) {
+        for (JobFile file : JobFinder.startingWith(job, Duration.ZERO)) {
             rows.add(List.of(
                     file.id(),
                     Integer.toString(file.ranks()),
@@ -71,13 +71,13 @@ public final class CtlCommand {
                     "--count takes a number above zero and needs --live, which cannot go with --json");
         }
         if (!live) {
-            return ask(Message.of("status", chosenRank(), json));
+            return ask(CtlFrame.of("status", chosenRank(), json));
         }
         String between = onTerminal() ? CLEAR_SCREEN : "\n";
-        return talk(Jobs.only(job), 0, conversation -> {
+        return converse(JobFinder.only(job), 0, connection -> {
             try {
-                conversation
-                        .ask(Message.of("live", chosenRank(), count))
+                connection
+                        .ask(CtlFrame.of("live", chosenRank(), count))
                         .answer(Duration.ZERO, picture -> show(between + picture));
             } catch (EOFException e) {
                 System.out.println("the job has ended");
@@ -89,7 +89,7 @@ public final class CtlCommand {
     @Command(description = "Move the traffic to a netmod.")
     int use(@Parameters(paramLabel = "NAME", description = "A netmod, or auto.") String netmod)
             throws InterruptedException {
-        return ask(Message.of("use", chosenRank(), netmod));
+        return ask(CtlFrame.of("use", chosenRank(), netmod));
     }
 
     @Command(description = "Add or upgrade a netmod on every rank, or on none.")
@@ -107,12 +107,12 @@ public final class CtlCommand {
         if (bytes.length > Line.MAX_FRAME_BYTES) {
             throw new LaunchException(jar + " is over the limit of " + (Line.MAX_FRAME_BYTES >> 20) + " MiB");
         }
-        return ask(Message.of("install"), bytes);
+        return ask(CtlFrame.of("install"), bytes);
     }
 
     @Command(description = "Show queues, VC states, who waits for whom and where, and deadlocks.")
     int dump() throws InterruptedException {
-        return ask(Message.of("dump", chosenRank()));
+        return ask(CtlFrame.of("dump", chosenRank()));
     }
 
     @Command(description = "Open a Gogo prompt in a rank (0 unless --rank is given), or run commands there.")
@@ -122,9 +122,9 @@ public final class CtlCommand {
                     List<String> words)
             throws InterruptedException {
         int target = Math.max(0, chosenRank());
-        return talk(Jobs.only(job), target, conversation -> {
+        return converse(JobFinder.only(job), target, connection -> {
             if (words != null && !words.isEmpty()) {
-                return exchange(conversation, Message.of("execute", String.join(" ", words)));
+                return exchange(connection, CtlFrame.of("execute", String.join(" ", words)));
             }
             BufferedReader input = new BufferedReader(
                     new InputStreamReader(System.in, Charset.forName(System.getProperty("stdin.encoding"))));
@@ -134,7 +134,7 @@ public final class CtlCommand {
             for (String line = input.readLine();
                     line != null && !line.strip().equals("exit");
                     line = input.readLine()) {
-                status |= line.isBlank() ? 0 : exchange(conversation, Message.of("execute", line));
+                status |= line.isBlank() ? 0 : exchange(connection, CtlFrame.of("execute", line));
                 show(prompt);
             }
             return status;
@@ -145,40 +145,40 @@ public final class CtlCommand {
         if (rank != null && rank < 0) {
             throw new LaunchException("--rank is " + rank + ", but ranks count from 0");
         }
-        return rank == null ? Conversation.ALL_RANKS : rank;
+        return rank == null ? CtlConnection.ALL_RANKS : rank;
     }
 
-    private int ask(Message request, byte[]... attachments) throws InterruptedException {
-        return talk(Jobs.only(job), 0, conversation -> exchange(conversation, request, attachments));
+    private int ask(CtlFrame request, byte[]... attachments) throws InterruptedException {
+        return converse(JobFinder.only(job), 0, connection -> exchange(connection, request, attachments));
     }
 
-    private static int talk(JobFile file, int target, Talk talk) {
-        try (Conversation first = file.call()) {
+    private static int converse(JobFile file, int target, CtlExchange converse) {
+        try (CtlConnection first = file.call()) {
             if (target == 0) {
-                return talk.with(first);
+                return converse.with(first);
             }
-            try (Conversation other = file.call(first.ask(Message.of("address", target))
+            try (CtlConnection other = file.call(first.ask(CtlFrame.of("address", target))
                     .answer(Duration.ZERO, CtlCommand::show)
                     .take())) {
-                return talk.with(other);
+                return converse.with(other);
             }
-        } catch (Conversation.RefusedException e) {
+        } catch (CtlConnection.RequestRefusedException e) {
             return refused(e);
         } catch (IOException e) {
             throw new LaunchException("job " + file.id() + " does not answer: " + e.getMessage(), e);
         }
     }
 
-    private static int exchange(Conversation conversation, Message request, byte[]... attachments) throws IOException {
+    private static int exchange(CtlConnection connection, CtlFrame request, byte[]... attachments) throws IOException {
         try {
-            conversation.ask(request, attachments).answer(Duration.ZERO, CtlCommand::show);
+            connection.ask(request, attachments).answer(Duration.ZERO, CtlCommand::show);
             return 0;
-        } catch (Conversation.RefusedException e) {
+        } catch (CtlConnection.RequestRefusedException e) {
             return refused(e);
         }
     }
 
-    private static int refused(Conversation.RefusedException refusal) {
+    private static int refused(CtlConnection.RequestRefusedException refusal) {
         System.err.println("baton: " + refusal.getMessage());
         return 1;
     }

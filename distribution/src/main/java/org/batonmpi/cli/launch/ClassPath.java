@@ -1,9 +1,7 @@
 package org.batonmpi.cli.launch;
 
-import org.batonmpi.spi.SettingCatalog;
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -13,9 +11,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import org.batonmpi.spi.SettingCatalog;
 import org.jspecify.annotations.Nullable;
 
-/** A program's class path, and the checks that turn a failure of every rank into one message. */
+/** A program's class path, and what its jars declare. */
 public final class ClassPath {
     private final List<String> entries = new ArrayList<>();
 
@@ -55,7 +54,7 @@ public final class ClassPath {
         }
     }
 
-    private URLClassLoader loader() throws IOException {
+    URLClassLoader loader() throws IOException {
         URL[] urls = new URL[entries.size()];
         for (int i = 0; i < urls.length; i++) {
             urls[i] = new File(entries.get(i)).toURI().toURL();
@@ -75,19 +74,8 @@ public final class ClassPath {
         return jars;
     }
 
-    static String mainClassOf(String jar) throws IOException {
-        if (!new File(jar).isFile()) {
-            throw new IOException("there is no file " + jar);
-        }
-        String mainClass = header(jar, "Main-Class");
-        if (mainClass == null) {
-            throw new IOException(jar + " names no Main-Class; give it with -cp, and the class by name");
-        }
-        return mainClass.strip();
-    }
-
     /** Returns a main attribute of a jar's manifest, or null. */
-    private static @Nullable String header(String jar, String name) throws IOException {
+    static @Nullable String header(String jar, String name) throws IOException {
         try (JarFile file = new JarFile(jar)) {
             Manifest manifest = file.getManifest();
             return manifest == null ? null : manifest.getMainAttributes().getValue(name);
@@ -98,47 +86,6 @@ public final class ClassPath {
     boolean hasComponents() throws IOException {
         for (String entry : entries) {
             if (new File(entry).isFile() && header(entry, "Service-Component") != null) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /**
-     * Checks that a class is here and has a main method, without running any of it.
-     *
-     * @param plainJvm whether the ranks load classes as this JVM does, with no option that could change the outcome
-     */
-    void requireMain(String className, boolean plainJvm) throws IOException {
-        try (URLClassLoader loader = loader()) {
-            Class<?> type = Class.forName(className.replace('/', '.'), false, loader);
-            if (!hasMain(type)) {
-                throw new LaunchException("class " + className + " has no main method");
-            }
-        } catch (ClassNotFoundException e) {
-            String advice = className.endsWith(".class")
-                    ? "leave out '.class'"
-                    : "give its full name and -cp, or a .java file, -jar FILE or --exec COMMAND";
-            throw new LaunchException("cannot find class " + className + " in " + this + "; " + advice, e);
-        } catch (LinkageError e) {
-            if (plainJvm) {
-                throw new LaunchException("cannot load class " + className + ": " + e, e);
-            }
-        }
-    }
-
-    private static boolean hasMain(Class<?> type) {
-        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            if (anyMain(owner.getDeclaredMethods())) {
-                return true;
-            }
-        }
-        return anyMain(type.getMethods());
-    }
-
-    private static boolean anyMain(Method[] methods) {
-        for (Method method : methods) {
-            if (method.getName().equals("main")) {
                 return true;
             }
         }

@@ -1,6 +1,5 @@
 package org.batonmpi.cli.launch;
 
-import org.batonmpi.spi.SettingCatalog;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -12,8 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.SettingCatalog;
 import org.batonmpi.spi.Settings;
 
 /** A job to run on this machine. Describe it, then call {@link #run} once. */
@@ -105,20 +104,20 @@ public final class Launch {
      * @throws LaunchException if it cannot start
      */
     public int run() {
-        try (Janitor janitor = Janitor.start()) {
+        try (JobCleaner cleaner = JobCleaner.start()) {
             classPath.addDefaultIfEmpty();
- if (form == Form.JAR) {
- classPath.addFirst(program);
-}
+            if (form == Form.JAR) {
+                classPath.addFirst(program);
+            }
             Settings settings = checkedSettings();
             RankJvm jvm = new RankJvm(installation, jvmOptions);
-            List<String> command = resolve(jvm, janitor.directory());
+            List<String> command = resolve(jvm, cleaner.directory());
             String path = classPath.toString();
             variables.put("CLASSPATH", installation.classPath() + File.pathSeparator + path);
             int leadingAt = settings.isOn(Setting.MPJ_ARGUMENTS) ? command.size() : -1;
             command.addAll(arguments);
             RankStarter starter = new RankStarter(jvm, path, variables);
-            return new Supervisor(starter, janitor, output, keepGoing)
+            return new Supervisor(starter, cleaner, output, keepGoing)
                     .run(new Application(command, ranks, null, leadingAt));
         } catch (IOException e) {
             throw new LaunchException("cannot start the job: " + e.getMessage(), e);
@@ -143,9 +142,9 @@ public final class Launch {
             mainClass = SourceProgram.compile(Path.of(program), path, jvmOptions, classes);
             classPath.addFirst(classes.toString());
         } else if (form == Form.JAR) {
-            mainClass = ClassPath.mainClassOf(program);
+            mainClass = MainClass.ofJar(program);
         }
-        classPath.requireMain(mainClass, jvm.isPlain());
+        MainClass.require(classPath, mainClass, jvm.isPlain());
         return new ArrayList<>(List.of("java", mainClass));
     }
 
@@ -160,7 +159,7 @@ public final class Launch {
                     settings = settings.withAll(Map.of(pair[0], pair.length == 2 ? pair[1] : ""));
                 }
             }
- (settings.namesOnlyBuiltIns() ? SettingCatalog.builtIn() : classPath.settingCatalog()).check(settings);
+            (settings.namesOnlyBuiltIns() ? SettingCatalog.builtIn() : classPath.settingCatalog()).check(settings);
         } catch (IllegalArgumentException e) {
             throw new LaunchException(String.valueOf(e.getMessage()), e);
         }

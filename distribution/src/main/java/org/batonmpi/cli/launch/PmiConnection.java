@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** Answers the PMI-1 requests of one connection. */
 final class PmiConnection extends Thread implements PmiMessageReader.Source {
     private final SocketChannel channel;
-    private final World world;
+    private final ProcessGroup group;
     private final Supervisor supervisor;
     private final List<Application> toSpawn = new ArrayList<>();
-    private @Nullable Rank rank;
+    private @Nullable RankState rank;
 
-    PmiConnection(SocketChannel channel, World world, Supervisor supervisor) {
+    PmiConnection(SocketChannel channel, ProcessGroup group, Supervisor supervisor) {
         super("baton-pmi");
         setDaemon(true);
         this.channel = channel;
-        this.world = world;
+        this.group = group;
         this.supervisor = supervisor;
     }
 
@@ -35,7 +35,7 @@ final class PmiConnection extends Thread implements PmiMessageReader.Source {
             }
         } catch (IOException ended) {
             // A rank is judged by how its process exits, not by how its connection does.
-            world.unwatch(this);
+            group.unwatch(this);
         }
     }
 
@@ -56,23 +56,23 @@ final class PmiConnection extends Thread implements PmiMessageReader.Source {
     private void answer(PmiMessage request) throws IOException {
         switch (request.command()) {
             case "init" -> send(join(request));
-            case "watch" -> world.watch(this);
-            case "get_my_kvsname" -> send(PmiMessage.of("my_kvsname").with("kvsname", world.name));
+            case "watch" -> group.watch(this);
+            case "get_my_kvsname" -> send(PmiMessage.of("my_kvsname").with("kvsname", group.name));
             case "get_appnum" -> send(PmiMessage.of("appnum").with("appnum", rank().application));
             case "put" -> {
-                world.values.put(request.text("key"), request.text("value"));
+                group.values.put(request.text("key"), request.text("value"));
                 send(result("put_result", true));
             }
-            case "get" -> send(found("get_result", "value", world.values.get(request.text("key"))));
+            case "get" -> send(found("get_result", "value", group.values.get(request.text("key"))));
             case "barrier_in" -> {
-                world.enterBarrier(rank());
-                supervisor.checkBarrier(world);
+                group.enterBarrier(rank());
+                supervisor.checkBarrier(group);
             }
-            case "finalize" -> advance(Rank.Stage.FINISHED, "finalize_ack");
-            case "resume" -> advance(Rank.Stage.JOINED, "resume_ack");
+            case "finalize" -> advance(RankState.PmiStage.FINISHED, "finalize_ack");
+            case "resume" -> advance(RankState.PmiStage.JOINED, "resume_ack");
             case "abort" -> {
                 supervisor.onAbort(
-                        world.describe(rank()),
+                        group.describe(rank()),
                         request.number("exitcode"),
                         PmiMessage.decodeText(request.text("reason")));
                 send(PmiMessage.of("abort_ack"));
@@ -91,19 +91,19 @@ final class PmiConnection extends Thread implements PmiMessageReader.Source {
 
     private PmiMessage join(PmiMessage request) {
         try {
-            rank = world.join(request.number("rank"), request.number("pid"), this);
+            rank = group.join(request.number("rank"), request.number("pid"), this);
             return result("response_to_init", true)
                     .with("rank", rank.number)
-                    .with("size", world.ranks().size())
-                    .with("spawned", world.spawned ? 1 : 0)
-                    .with("keepgoing", world.keepGoing ? 1 : 0);
+                    .with("size", group.ranks().size())
+                    .with("spawned", group.spawned ? 1 : 0)
+                    .with("keepgoing", group.keepGoing ? 1 : 0);
         } catch (IOException e) {
             return refusal("response_to_init", e);
         }
     }
 
-    private void advance(Rank.Stage stage, String reply) throws IOException {
-        world.setStage(rank(), stage);
+    private void advance(RankState.PmiStage stage, String reply) throws IOException {
+        group.setStage(rank(), stage);
         send(PmiMessage.of(reply));
     }
 
@@ -130,7 +130,7 @@ final class PmiConnection extends Thread implements PmiMessageReader.Source {
         }
     }
 
-    private Rank rank() throws IOException {
+    private RankState rank() throws IOException {
         if (rank == null) {
             throw new IOException("the connection has not joined the job");
         }

@@ -9,22 +9,22 @@ import java.nio.channels.ServerSocketChannel;
 /** Accepts the PMI connections of one job. */
 final class PmiListener extends Thread implements Closeable {
     private final ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    private final WorldDirectory files;
-    private final World world;
+    private final GroupDirectory files;
+    private final ProcessGroup group;
     private final Supervisor supervisor;
 
     /** Listens on a socket, which must lie in a directory that only the user can enter. Closing removes the directory. */
-    PmiListener(WorldDirectory files, World world, Supervisor supervisor) throws IOException {
+    PmiListener(GroupDirectory files, ProcessGroup group, Supervisor supervisor) throws IOException {
         super("baton-pmi-listener");
         setDaemon(true);
-        this.world = world;
+        this.group = group;
         this.supervisor = supervisor;
         this.files = files;
         try {
             channel.bind(UnixDomainSocketAddress.of(files.socket()), Launch.MAX_RANKS);
         } catch (IOException e) {
             close();
-            throw Janitor.unusable(files.path(), e);
+            throw JobCleaner.unusable(files.path(), e);
         }
     }
 
@@ -32,7 +32,7 @@ final class PmiListener extends Thread implements Closeable {
     public void run() {
         try {
             while (true) {
-                new PmiConnection(channel.accept(), world, supervisor).start();
+                new PmiConnection(channel.accept(), group, supervisor).start();
             }
         } catch (IOException e) {
             if (channel.isOpen()) {

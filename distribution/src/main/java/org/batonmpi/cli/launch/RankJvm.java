@@ -86,7 +86,7 @@ public final class RankJvm {
             } else if (option.equals("-jar")) {
                 // java -jar would ignore the class path.
                 path = arguments.get(next + 1);
-                main = List.of(ClassPath.mainClassOf(path));
+                main = List.of(MainClass.ofJar(path));
                 next += 2;
                 break;
             } else if (TWO_WORD_OPTIONS.contains(option)) {

@@ -19,7 +19,7 @@ final class RankStarter {
         this.variables = variables;
     }
 
-    Process start(Application application, int rank, int size, WorldDirectory files, boolean readsInput)
+    Process start(Application application, int rank, int size, GroupDirectory files, boolean readsInput)
             throws IOException {
         List<String> command = new ArrayList<>(application.command());
         if (application.mpjArgumentsAt() >= 0) {

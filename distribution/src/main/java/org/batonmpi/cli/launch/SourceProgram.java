@@ -44,7 +44,7 @@ final class SourceProgram {
             messages.getBuffer().setLength(0);
             if (!compiler.getTask(messages, files, null, options, null, files.getJavaFileObjects(source))
                     .call()) {
-                Janitor.requireRoom(output);
+                JobCleaner.requireRoom(output);
                 throw new LaunchException(
                         source + " does not compile:\n" + messages.toString().strip());
             }

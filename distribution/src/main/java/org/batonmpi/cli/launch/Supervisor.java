@@ -18,34 +18,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a job and the jobs that it spawns, and decides when and how they end. */
 final class Supervisor {
-    private static final int BROKEN_PIPE = Processes.SIGNALLED + 13;
-    private static final int INTERRUPTED = Processes.SIGNALLED + 2;
+    private static final int BROKEN_PIPE = ProcessTrees.SIGNALLED + 13;
+    private static final int INTERRUPTED = ProcessTrees.SIGNALLED + 2;
 
     /** Published port names, which all the jobs share. */
     final Map<String, String> names = new ConcurrentHashMap<>();
 
     private final RankStarter starter;
-    private final Janitor janitor;
+    private final JobCleaner cleaner;
     private final OutputStream output;
     private final OutputStream errors = new FileOutputStream(FileDescriptor.err);
     private final boolean keepGoing;
-    private final CountDownLatch over = new CountDownLatch(1);
-    private final List<Process> living = new ArrayList<>();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final List<Process> running = new ArrayList<>();
     private final Set<OutputPump> pumps = ConcurrentHashMap.newKeySet();
 
     /** The listener of each job that has a running process. */
-    private final Map<World, PmiListener> listeners = new HashMap<>();
+    private final Map<ProcessGroup, PmiListener> listeners = new HashMap<>();
 
-    private int worldsStarted;
+    private int groupsStarted;
     private boolean ending;
     private int status;
     private int signalledStatus;
     private boolean anySucceeded;
-    private @Nullable String verdict;
+    private @Nullable String endReason;
 
-    Supervisor(RankStarter starter, Janitor janitor, OutputStream output, boolean keepGoing) {
+    Supervisor(RankStarter starter, JobCleaner cleaner, OutputStream output, boolean keepGoing) {
         this.starter = starter;
-        this.janitor = janitor;
+        this.cleaner = cleaner;
         this.output = output;
         this.keepGoing = keepGoing;
     }
@@ -63,12 +63,12 @@ final class Supervisor {
             }
             return report();
         } finally {
-            over.countDown();
+            ended.countDown();
         }
     }
 
     private synchronized void awaitEnd() throws InterruptedException {
-        while (!ending && !living.isEmpty()) {
+        while (!ending && !running.isEmpty()) {
             wait();
         }
     }
@@ -77,16 +77,16 @@ final class Supervisor {
         List<Process> left;
         synchronized (this) {
             ending = true;
-            left = List.copyOf(living);
+            left = List.copyOf(running);
         }
-        Processes.end(left);
+        ProcessTrees.end(left);
         for (Process process : left) {
             process.waitFor();
-            janitor.forget(process.pid());
+            cleaner.forget(process.pid());
         }
         synchronized (this) {
-            for (World world : List.copyOf(listeners.keySet())) {
-                release(world);
+            for (ProcessGroup group : List.copyOf(listeners.keySet())) {
+                release(group);
             }
         }
         for (OutputPump pump : pumps) {
@@ -95,8 +95,8 @@ final class Supervisor {
     }
 
     private synchronized int report() {
-        if (verdict != null) {
-            say(verdict);
+        if (endReason != null) {
+            printNotice(endReason);
         }
         return status == 0 && !anySucceeded ? signalledStatus : status;
     }
@@ -105,11 +105,11 @@ final class Supervisor {
         end(INTERRUPTED, "interrupted; the job was ended");
         try {
             // The wait is bounded because whatever reads the output may have stopped.
-            if (over.await(2, TimeUnit.SECONDS)) {
-                janitor.close();
+            if (ended.await(2, TimeUnit.SECONDS)) {
+                cleaner.close();
             }
         } catch (InterruptedException | IOException e) {
-            // The janitor finishes by itself once this process has gone.
+            // The cleaner finishes by itself once this process has gone.
         }
     }
 
@@ -130,28 +130,28 @@ final class Supervisor {
         if (ending) {
             throw new IOException("the job is ending");
         }
-        String directoryName = String.valueOf(janitor.directory().getFileName());
-        int number = worldsStarted++;
+        String directoryName = String.valueOf(cleaner.directory().getFileName());
+        int number = groupsStarted++;
         String name = directoryName.substring(directoryName.lastIndexOf('-') + 1) + (spawned ? "-" + number : "");
-        World world = new World(name, applications, spawned, keepGoing);
-        world.values.putAll(values);
-        WorldDirectory files = WorldDirectory.create(janitor.directory().resolve(Integer.toString(number)));
-        PmiListener listener = new PmiListener(files, world, this);
-        listeners.put(world, listener);
+        ProcessGroup group = new ProcessGroup(name, applications, spawned, keepGoing);
+        group.values.putAll(values);
+        GroupDirectory files = GroupDirectory.create(cleaner.directory().resolve(Integer.toString(number)));
+        PmiListener listener = new PmiListener(files, group, this);
+        listeners.put(group, listener);
         listener.start();
         List<Process> started = new ArrayList<>();
         try {
-            for (Rank rank : world.ranks()) {
+            for (RankState rank : group.ranks()) {
                 boolean first = !spawned && rank.number == 0;
-                int size = world.ranks().size();
+                int size = group.ranks().size();
                 Process process = starter.start(applications.get(rank.application), rank.number, size, files, first);
                 started.add(process);
-                adopt(process, world, rank, first && (size == 1 || readsTerminal()));
+                adopt(process, group, rank, first && (size == 1 || readsTerminal()));
             }
         } catch (IOException e) {
-            world.abandoned = true;
+            group.abandoned = true;
             if (started.isEmpty()) {
-                release(world);
+                release(group);
             }
             for (Process process : started) {
                 process.toHandle().destroyForcibly();
@@ -160,10 +160,10 @@ final class Supervisor {
         }
     }
 
-    private void adopt(Process process, World world, Rank rank, boolean showsPrompts) {
-        janitor.watch(process.pid());
-        living.add(process);
-        world.running++;
+    private void adopt(Process process, ProcessGroup group, RankState rank, boolean showsPrompts) {
+        cleaner.watch(process.pid());
+        running.add(process);
+        group.running++;
         for (OutputPump pump : List.of(
                 new OutputPump(process.getInputStream(), output, showsPrompts, this),
                 new OutputPump(process.getErrorStream(), errors, showsPrompts, this))) {
@@ -172,7 +172,7 @@ final class Supervisor {
         }
         Thread.ofPlatform().name("baton-rank").daemon().start(() -> {
             try {
-                onExit(process, world, rank, process.waitFor());
+                onExit(process, group, rank, process.waitFor());
             } catch (InterruptedException e) {
                 end(INTERRUPTED, "interrupted");
             }
@@ -188,39 +188,39 @@ final class Supervisor {
         }
     }
 
-    private synchronized void onExit(Process process, World world, Rank rank, int exitStatus) {
-        janitor.forget(process.pid());
-        living.remove(process);
+    private synchronized void onExit(Process process, ProcessGroup group, RankState rank, int exitStatus) {
+        cleaner.forget(process.pid());
+        running.remove(process);
         notifyAll();
-        if (--world.running == 0) {
-            release(world);
+        if (--group.running == 0) {
+            release(group);
         }
-        if (ending || world.abandoned) {
+        if (ending || group.abandoned) {
             return;
         }
-        Rank.Stage stage = world.onExit(rank, exitStatus);
-        if (exitStatus == 0 && stage != Rank.Stage.JOINED) {
+        RankState.PmiStage stage = group.onExit(rank, exitStatus);
+        if (exitStatus == 0 && stage != RankState.PmiStage.JOINED) {
             anySucceeded = true;
-            checkBarrier(world);
+            checkBarrier(group);
             return;
         }
         int failure = exitStatus == 0 ? 1 : exitStatus;
-        String what = world.describe(rank) + " "
-                + (exitStatus == 0 ? "exited without calling MPI.Finalize" : Processes.describe(exitStatus));
+        String what = group.describe(rank) + " "
+                + (exitStatus == 0 ? "exited without calling MPI.Finalize" : ProcessTrees.describe(exitStatus));
         if (!keepGoing) {
             end(failure, what);
             return;
         }
-        say(what + "; the other ranks go on");
-        if (failure > Processes.SIGNALLED) {
+        printNotice(what + "; the other ranks go on");
+        if (failure > ProcessTrees.SIGNALLED) {
             signalledStatus = failure;
         } else if (status == 0) {
             status = failure;
         }
     }
 
-    private void release(World world) {
-        PmiListener listener = listeners.remove(world);
+    private void release(ProcessGroup group) {
+        PmiListener listener = listeners.remove(group);
         if (listener != null) {
             listener.close();
         }
@@ -231,10 +231,10 @@ final class Supervisor {
     }
 
     /** Ends the job if its barrier can never complete. */
-    synchronized void checkBarrier(World world) {
-        Rank deserter = world.deserter();
-        if (deserter != null) {
-            end(1, world.describe(deserter) + " exited while the other ranks wait for it in MPI.Init");
+    synchronized void checkBarrier(ProcessGroup group) {
+        RankState exitedBeforeBarrier = group.exitedBeforeBarrier();
+        if (exitedBeforeBarrier != null) {
+            end(1, group.describe(exitedBeforeBarrier) + " exited while the other ranks wait for it in MPI.Init");
         }
     }
 
@@ -255,12 +255,12 @@ final class Supervisor {
         if (!ending) {
             ending = true;
             status = exitStatus;
-            verdict = cause;
+            endReason = cause;
             notifyAll();
         }
     }
 
-    private static void say(String message) {
+    private static void printNotice(String message) {
         System.err.println("baton: " + message);
     }
 }

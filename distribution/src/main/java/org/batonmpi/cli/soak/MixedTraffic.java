@@ -23,7 +23,7 @@ public final class MixedTraffic {
     private static final int SYNCHRONOUS_SLOT = 2;
 
     /** Where a batch is when a round is disturbed. Its ordinal is its tag. */
-    private enum Stage {
+    private enum BatchStage {
         MOVING,
         UNMATCHED,
         UNSENT
@@ -32,23 +32,23 @@ public final class MixedTraffic {
     private final Intracomm world = MPI.COMM_WORLD;
     private final int rank = world.getRank();
     private final int size = world.getSize();
-    private final Map<Place, LongBuffer> buffers = new HashMap<>();
+    private final Map<BufferKey, LongBuffer> buffers = new HashMap<>();
     private final long seed;
     private final int largestWords;
     private long round;
     private long messages;
     private long bytes;
 
-    private record Place(Stage stage, int from, int to, int slot, boolean shared) {}
+    private record BufferKey(BatchStage stage, int from, int to, int slot, boolean shared) {}
 
     /** One message, as both of its ends work it out. */
-    private record Letter(LongBuffer buffer, int words, long first, boolean synchronous) {
+    private record ExpectedMessage(LongBuffer buffer, int words, long first, boolean synchronous) {
         Object memory() {
             return buffer.hasArray() ? buffer.array() : buffer;
         }
     }
 
-    private record Posted(Letter letter, Request request) {}
+    private record PendingMessage(ExpectedMessage expected, Request request) {}
 
     /** Every rank must give the same arguments. A word is eight bytes. */
     public MixedTraffic(long seed, int largestWords) {
@@ -71,17 +71,17 @@ public final class MixedTraffic {
      * large and synchronous sends that nothing has matched.
      */
     public void round(Runnable disturbance) {
-        List<Posted> receives = new ArrayList<>();
+        List<PendingMessage> receives = new ArrayList<>();
         List<Request> sends = new ArrayList<>();
-        post(Stage.UNSENT, receives);
-        post(Stage.MOVING, receives);
-        send(Stage.UNMATCHED, sends);
-        send(Stage.MOVING, sends);
+        post(BatchStage.UNSENT, receives);
+        post(BatchStage.MOVING, receives);
+        send(BatchStage.UNMATCHED, sends);
+        send(BatchStage.MOVING, sends);
         disturbance.run();
-        send(Stage.UNSENT, sends);
+        send(BatchStage.UNSENT, sends);
         receiveUnmatched();
-        for (Posted posted : receives) {
-            check(posted.letter(), posted.request().waitStatus());
+        for (PendingMessage posted : receives) {
+            check(posted.expected(), posted.request().waitStatus());
         }
         Request.waitAll(sends.toArray(Request[]::new));
         long[] sum = {round + rank};
@@ -90,62 +90,63 @@ public final class MixedTraffic {
         round++;
     }
 
-    private void post(Stage stage, List<Posted> receives) {
+    private void post(BatchStage stage, List<PendingMessage> receives) {
         for (int peer = 0; peer < size; peer++) {
             for (int slot = 0; peer != rank && slot < BATCH; slot++) {
-                Letter letter = letter(stage, peer, rank, slot);
-                int capacity = letter.buffer().capacity();
-                receives.add(
-                        new Posted(letter, world.iRecv(letter.memory(), capacity, MPI.LONG, peer, stage.ordinal())));
+                ExpectedMessage expected = expected(stage, peer, rank, slot);
+                int capacity = expected.buffer().capacity();
+                receives.add(new PendingMessage(
+                        expected, world.iRecv(expected.memory(), capacity, MPI.LONG, peer, stage.ordinal())));
             }
         }
     }
 
-    private void send(Stage stage, List<Request> sends) {
+    private void send(BatchStage stage, List<Request> sends) {
         for (int peer = 0; peer < size; peer++) {
             for (int slot = 0; peer != rank && slot < BATCH; slot++) {
-                Letter letter = letter(stage, rank, peer, slot);
-                for (int i = 0; i < letter.words(); i++) {
-                    letter.buffer().put(i, letter.first() + i);
+                ExpectedMessage expected = expected(stage, rank, peer, slot);
+                for (int i = 0; i < expected.words(); i++) {
+                    expected.buffer().put(i, expected.first() + i);
                 }
                 sends.add(
-                        letter.synchronous()
-                                ? world.isSend(letter.memory(), letter.words(), MPI.LONG, peer, stage.ordinal())
-                                : world.iSend(letter.memory(), letter.words(), MPI.LONG, peer, stage.ordinal()));
+                        expected.synchronous()
+                                ? world.isSend(expected.memory(), expected.words(), MPI.LONG, peer, stage.ordinal())
+                                : world.iSend(expected.memory(), expected.words(), MPI.LONG, peer, stage.ordinal()));
             }
         }
     }
 
     private void receiveUnmatched() {
-        int tag = Stage.UNMATCHED.ordinal();
+        int tag = BatchStage.UNMATCHED.ordinal();
         int[] seen = new int[size];
         for (int left = (size - 1) * BATCH; left > 0; left--) {
             int peer = world.probe(MPI.ANY_SOURCE, tag).getSource();
             require(seen[peer] < BATCH, "one message too many from rank " + peer);
-            Letter letter = letter(Stage.UNMATCHED, peer, rank, seen[peer]++);
-            check(letter, world.recv(letter.memory(), letter.buffer().capacity(), MPI.LONG, peer, tag));
+            ExpectedMessage expected = expected(BatchStage.UNMATCHED, peer, rank, seen[peer]++);
+            check(expected, world.recv(expected.memory(), expected.buffer().capacity(), MPI.LONG, peer, tag));
         }
     }
 
-    private Letter letter(Stage stage, int from, int to, int slot) {
-        long number = (((round * Stage.values().length + stage.ordinal()) * size + from) * size + to) * BATCH + slot;
+    private ExpectedMessage expected(BatchStage stage, int from, int to, int slot) {
+        long number =
+                (((round * BatchStage.values().length + stage.ordinal()) * size + from) * size + to) * BATCH + slot;
         SplittableRandom random = new SplittableRandom(seed << 40 ^ number);
         int capacity = slot < CAPACITIES.length ? CAPACITIES[slot] : largestWords;
         boolean sharedAtSender = random.nextBoolean();
         boolean sharedAtReceiver = random.nextBoolean();
-        Place place = new Place(stage, from, to, slot, rank == from ? sharedAtSender : sharedAtReceiver);
+        BufferKey place = new BufferKey(stage, from, to, slot, rank == from ? sharedAtSender : sharedAtReceiver);
         LongBuffer buffer = buffers.computeIfAbsent(
                 place, _ -> place.shared() ? MPI.newLongBuffer(capacity) : LongBuffer.allocate(capacity));
         boolean synchronous = slot == SYNCHRONOUS_SLOT || (slot < CAPACITIES.length && random.nextInt(4) == 0);
-        return new Letter(buffer, random.nextInt(capacity / 2, capacity + 1), random.nextLong(), synchronous);
+        return new ExpectedMessage(buffer, random.nextInt(capacity / 2, capacity + 1), random.nextLong(), synchronous);
     }
 
-    private void check(Letter letter, Status status) {
+    private void check(ExpectedMessage expected, Status status) {
         String name = "a message from rank " + status.getSource() + " with tag " + status.getTag();
         int words = status.getCount(MPI.LONG);
-        require(words == letter.words(), name + " of " + words + " words in place of " + letter.words());
+        require(words == expected.words(), name + " of " + words + " words in place of " + expected.words());
         int right = 0;
-        while (right < words && letter.buffer().get(right) == letter.first() + right) {
+        while (right < words && expected.buffer().get(right) == expected.first() + right) {
             right++;
         }
         require(right == words, name + " whose word " + right + " of " + words + " is wrong");

@@ -32,14 +32,14 @@ public final class Soak {
     private final Intracomm world = MPI.COMM_WORLD;
     private final long startNs = System.nanoTime();
     private final MixedTraffic traffic;
-    private final Faults faults;
+    private final FaultInjector faults;
     private volatile long aliveNs = startNs;
     private long reports;
     private long rounds;
 
     private Soak(long seed) {
         traffic = new MixedTraffic(seed, LARGEST_WORDS);
-        faults = new Faults(seed);
+        faults = new FaultInjector(seed);
     }
 
     /** Runs one rank. The last two arguments are the seed and the time in nanoseconds. */
@@ -77,7 +77,7 @@ public final class Soak {
     private void runUntil(long elapsedNs) throws InterruptedException {
         long[] earlier = faults.tally();
         for (int overtime = 0; overtime < MAX_ROUNDS_TO_COVER; ) {
-            traffic.round(faults::strike);
+            traffic.round(faults::inject);
             rounds++;
             long[] now = {System.nanoTime() - startNs};
             world.bcast(now, 1, MPI.LONG, 0);
@@ -102,7 +102,7 @@ public final class Soak {
 
     /** Leaves every endpoint open and every route on one netmod, so that two readings can be compared. */
     private void visitEveryNetmod() {
-        for (String netmod : Faults.NETMODS.reversed()) {
+        for (String netmod : FaultInjector.NETMODS.reversed()) {
             for (int turn = 0; turn < world.getSize(); turn++) {
                 if (turn == world.getRank()) {
                     useUndisturbed(netmod);
@@ -114,7 +114,7 @@ public final class Soak {
 
     /** A pair that is still recovering from the last fault may supersede the first request. */
     private static void useUndisturbed(String netmod) {
-        if (!Faults.tryUse(netmod)) {
+        if (!FaultInjector.tryUse(netmod)) {
             Baton.transports().use(netmod);
         }
     }
@@ -123,7 +123,7 @@ public final class Soak {
     private long[] read() throws InterruptedException {
         System.gc();
         Thread.sleep(REST);
-        long[] mine = Gauge.readAll();
+        long[] mine = LeakGauge.readAll();
         long[] all = new long[mine.length * world.getSize()];
         world.allGather(mine, mine.length, MPI.LONG, all, mine.length, MPI.LONG);
         aliveNs = System.nanoTime();
@@ -131,7 +131,7 @@ public final class Soak {
     }
 
     private static List<String> grown(long[] before, long[] after) {
-        Gauge[] gauges = Gauge.values();
+        LeakGauge[] gauges = LeakGauge.values();
         return IntStream.range(0, before.length)
                 .filter(i -> after[i] - before[i] > gauges[i % gauges.length].slack)
                 .mapToObj(i -> gauges[i % gauges.length].label + " of rank " + i / gauges.length)
@@ -141,13 +141,13 @@ public final class Soak {
     private void report(long[] before, long[] after) {
         long[] tally = faults.tally();
         say("%n%-10s %9s %9s %9s", "netmod", "swaps to", "updates", "breaks");
-        for (String netmod : Faults.NETMODS) {
-            int first = Faults.index(netmod, Faults.Kind.SWAP);
+        for (String netmod : FaultInjector.NETMODS) {
+            int first = FaultInjector.index(netmod, FaultInjector.Fault.SWAP);
             say("%-10s %,9d %,9d %,9d", netmod, tally[first], tally[first + 1], tally[first + 2]);
         }
         say("%n%-20s %10s %10s %10s   (the rank where it grew most)", "", "warm", "at the end", "may grow");
-        int gauges = Gauge.values().length;
-        for (Gauge gauge : Gauge.values()) {
+        int gauges = LeakGauge.values().length;
+        for (LeakGauge gauge : LeakGauge.values()) {
             int worst = IntStream.iterate(gauge.ordinal(), i -> i < before.length, i -> i + gauges)
                     .boxed()
                     .max(Comparator.comparingLong(i -> after[i] - before[i]))

@@ -16,6 +16,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import org.batonmpi.Baton;
 import org.batonmpi.cli.soak.MixedTraffic;
+import org.batonmpi.cli.soak.SocketBreaker;
 import org.batonmpi.cli.soak.ThisRank;
 import org.batonmpi.spi.device.Snapshot;
 
@@ -76,7 +77,7 @@ final class Weathering {
             long before = sum(Snapshot.Route::failovers);
             traffic.round(() -> {
                 boolean mine = index % world.getSize() == rank;
-                while (mine && ThisRank.breakConnections(ports, true) == 0) {
+                while (mine && SocketBreaker.breakConnections(ports, true) == 0) {
                     Thread.yield();
                 }
                 long start = System.nanoTime();

@@ -7,7 +7,8 @@ import org.batonmpi.spi.Setting;
 /** The settings of the llc netmod. */
 @DeclaresSettings
 final class LlcSettings {
-    static final Setting PROVIDER = Setting.choice("llc.provider", List.of("auto", "software", "libfabric", "libfabric-tcp"), "The fabric under llc");
+    static final Setting PROVIDER = Setting.choice(
+            "llc.provider", List.of("auto", "software", "libfabric", "libfabric-tcp"), "The fabric under llc");
 
     private LlcSettings() {}
 }

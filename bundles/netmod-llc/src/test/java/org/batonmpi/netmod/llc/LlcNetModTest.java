@@ -12,7 +12,6 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import org.batonmpi.provider.libfabric.LibfabricProvider;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.testkit.End;
 import org.batonmpi.testkit.Packet;

@@ -2,7 +2,6 @@ package org.batonmpi.provider.libfabric;
 
 import org.batonmpi.netmod.llc.LlcNetMod;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.testkit.ProviderContract;
 

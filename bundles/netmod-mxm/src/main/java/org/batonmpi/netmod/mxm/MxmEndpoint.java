@@ -10,7 +10,6 @@ import org.batonmpi.fabric.netmod.FabricEndpoint;
 import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Line;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.Remote;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricProvider;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;

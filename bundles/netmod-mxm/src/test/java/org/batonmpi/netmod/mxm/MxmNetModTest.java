@@ -19,7 +19,6 @@ import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
 import org.batonmpi.provider.ucx.UcxProvider;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;

@@ -1,7 +1,6 @@
 package org.batonmpi.netmod.mxm;
 
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.testkit.ProviderContract;
 

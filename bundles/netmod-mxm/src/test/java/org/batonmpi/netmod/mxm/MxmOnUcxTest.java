@@ -5,7 +5,6 @@ import java.lang.foreign.Arena;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
 import org.batonmpi.provider.ucx.UcxProvider;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.testkit.ProviderContract;
 import org.batonmpi.testkit.Rig;

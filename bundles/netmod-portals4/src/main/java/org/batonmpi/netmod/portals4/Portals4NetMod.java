@@ -6,7 +6,6 @@ import org.batonmpi.netmod.portals4.rportals.RPortals;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.PortalsProvider;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;

@@ -12,7 +12,6 @@ import java.util.Map;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.software.portals.SoftwarePortals;
 import org.batonmpi.spi.Data;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.testkit.Packet;

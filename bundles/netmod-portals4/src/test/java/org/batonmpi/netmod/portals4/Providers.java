@@ -6,7 +6,6 @@ import java.util.Map;
 import org.batonmpi.provider.libportals.LibPortals;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.software.portals.SoftwarePortals;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.spi.netmod.NetModInfo;

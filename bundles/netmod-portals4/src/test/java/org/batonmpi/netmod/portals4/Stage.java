@@ -27,7 +27,6 @@ import org.batonmpi.provider.portals.ReturnCode;
 import org.batonmpi.provider.portals.TargetProcess;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.ProcessId;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.Remote;
 import org.batonmpi.testkit.Rig;

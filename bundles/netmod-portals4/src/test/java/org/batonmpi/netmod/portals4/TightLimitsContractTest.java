@@ -2,7 +2,6 @@ package org.batonmpi.netmod.portals4;
 
 import java.util.Map;
 import org.batonmpi.provider.portals.Limits;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.testkit.NetModContract;

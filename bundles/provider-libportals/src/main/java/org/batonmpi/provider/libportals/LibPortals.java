@@ -5,7 +5,6 @@ import org.batonmpi.posix.library.SignalGuard;
 import org.batonmpi.provider.portals.Limits;
 import org.batonmpi.provider.portals.NetworkInterface;
 import org.batonmpi.provider.portals.PortalsProvider;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.osgi.service.component.annotations.Component;

@@ -8,7 +8,6 @@ import org.batonmpi.fabric.port.NativePort;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.osgi.service.component.annotations.Component;

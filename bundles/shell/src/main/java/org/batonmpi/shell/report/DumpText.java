@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.batonmpi.shell.report.RankReport.Queued;
-import org.batonmpi.shell.report.RankReport.Route;
-import org.batonmpi.shell.report.RankReport.Waiter;
+import org.batonmpi.shell.report.RankReport.BlockedThread;
+import org.batonmpi.shell.report.RankReport.QueueReport;
+import org.batonmpi.shell.report.RankReport.RouteReport;
 import org.batonmpi.spi.device.Snapshot;
 
 /** The text of {@code dump}. */
@@ -19,7 +19,7 @@ public final class DumpText {
     public static String of(List<RankReport> earlier, List<RankReport> later, List<Integer> shown) {
         StringBuilder text = new StringBuilder();
         shown.forEach(rank -> describe(later.get(rank), text));
-        List<List<Integer>> cycles = Deadlocks.cycles(earlier, later);
+        List<List<Integer>> cycles = DeadlockDetector.cycles(earlier, later);
         for (List<Integer> cycle : cycles) {
             cycle.forEach(rank -> text.append(rank.equals(cycle.getFirst()) ? "deadlock: " : "")
                     .append("rank ")
@@ -33,7 +33,7 @@ public final class DumpText {
     private static void describe(RankReport report, StringBuilder text) {
         text.append("rank ").append(report.rank());
         text.append(report.silence().isEmpty() ? "\n" : " does not answer: " + report.silence() + "\n");
-        for (Waiter waiter : report.waiters()) {
+        for (BlockedThread waiter : report.waiters()) {
             text.append("  thread %s waits for: %s\n".formatted(waiter.thread(), waiter.what()));
             waiter.frames()
                     .forEach(frame -> text.append("      at ").append(frame).append('\n'));
@@ -41,10 +41,10 @@ public final class DumpText {
         text.append(report.elsewhere().isEmpty() ? "" : "  thread main is not blocked in MPI\n");
         report.elsewhere()
                 .forEach(frame -> text.append("      at ").append(frame).append('\n'));
-        for (Route route : report.routes()) {
+        for (RouteReport route : report.routes()) {
             text.append("  VC to rank %s: %s, on %s\n".formatted(route.peer(), route.state(), route.netmod()));
         }
-        Map<String, List<Queued>> queues = report.queued().stream()
+        Map<String, List<QueueReport>> queues = report.queued().stream()
                 .collect(Collectors.groupingBy(
                         entry -> entry.communicator() + ", " + entry.queue(), TreeMap::new, Collectors.toList()));
         queues.forEach((queue, entries) -> {

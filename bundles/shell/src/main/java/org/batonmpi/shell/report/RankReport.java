@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.batonmpi.shell.wire.Message;
+import org.batonmpi.shell.wire.CtlFrame;
 
 /**
  * What one rank says about itself.
@@ -20,10 +20,10 @@ public record RankReport(
         String silence,
         String preferred,
         Map<String, String> netmods,
-        List<Route> routes,
+        List<RouteReport> routes,
         Map<String, Long> counters,
-        List<Queued> queued,
-        List<Waiter> waiters,
+        List<QueueReport> queued,
+        List<BlockedThread> waiters,
         List<String> elsewhere) {
     /** In place of a rank that is waited for: any other. */
     public static final int ANY_RANK = -1;
@@ -31,19 +31,19 @@ public record RankReport(
     /** In place of a rank that is waited for: a process of another job. */
     public static final int OUTSIDER = -2;
 
-    /** The names of {@link Route#counts}. */
+    /** The names of {@link RouteReport#counts}. */
     public static final List<String> COUNTS = List.of(
             "messagesSent", "bytesSent", "messagesReceived", "bytesReceived", "swaps", "failovers", "retransmissions");
 
     /** The way to a peer, which is a rank or {@code job:rank}. */
-    public record Route(String peer, String state, String netmod, String provider, List<Long> counts) {
+    public record RouteReport(String peer, String state, String netmod, String provider, List<Long> counts) {
         long messages() {
             return counts.get(0) + counts.get(2);
         }
     }
 
     /** An entry of one of a communicator's queues. */
-    public record Queued(String communicator, String queue, String entry) {}
+    public record QueueReport(String communicator, String queue, String entry) {}
 
     /**
      * A thread that is blocked in MPI.
@@ -51,7 +51,8 @@ public record RankReport(
      * @param needsAll whether it needs every one of {@code ranks} to act, as in a collective, or just one
      * @param frames the call and its callers
      */
-    public record Waiter(String thread, String what, List<Integer> ranks, boolean needsAll, List<String> frames) {}
+    public record BlockedThread(
+            String thread, String what, List<Integer> ranks, boolean needsAll, List<String> frames) {}
 
     /** Stands for a rank that did not answer. */
     public static RankReport silent(int rank, String why) {
@@ -59,23 +60,28 @@ public record RankReport(
     }
 
     /** Reads what {@link #write} wrote. */
-    public static RankReport read(Message in) {
+    public static RankReport read(CtlFrame in) {
         return new RankReport(
                 in.takeInt(),
                 in.take(),
                 in.take(),
-                readMap(in, Message::take),
-                in.takeList(m -> new Route(m.take(), m.take(), m.take(), m.take(), m.takeList(Message::takeLong))),
-                readMap(in, Message::takeLong),
-                in.takeList(m -> new Queued(m.take(), m.take(), m.take())),
-                in.takeList(m -> new Waiter(
-                        m.take(), m.take(), m.takeList(Message::takeInt), m.takeBoolean(), m.takeList(Message::take))),
-                in.takeList(Message::take));
+                readMap(in, CtlFrame::take),
+                in.takeList(
+                        m -> new RouteReport(m.take(), m.take(), m.take(), m.take(), m.takeList(CtlFrame::takeLong))),
+                readMap(in, CtlFrame::takeLong),
+                in.takeList(m -> new QueueReport(m.take(), m.take(), m.take())),
+                in.takeList(m -> new BlockedThread(
+                        m.take(),
+                        m.take(),
+                        m.takeList(CtlFrame::takeInt),
+                        m.takeBoolean(),
+                        m.takeList(CtlFrame::take))),
+                in.takeList(CtlFrame::take));
     }
 
     /** Appends this report. */
-    public Message write(Message out) {
-        BiConsumer<Map.Entry<String, ?>, Message> pair = (entry, m) -> m.add(entry.getKey(), entry.getValue());
+    public CtlFrame write(CtlFrame out) {
+        BiConsumer<Map.Entry<String, ?>, CtlFrame> pair = (entry, m) -> m.add(entry.getKey(), entry.getValue());
         return out.add(rank, silence, preferred)
                 .addList(netmods.entrySet(), pair::accept)
                 .addList(
@@ -94,14 +100,14 @@ public record RankReport(
     }
 
     long messages() {
-        return routes.stream().mapToLong(Route::messages).sum();
+        return routes.stream().mapToLong(RouteReport::messages).sum();
     }
 
-    private static void one(Object value, Message out) {
+    private static void one(Object value, CtlFrame out) {
         out.add(value);
     }
 
-    private static <T> Map<String, T> readMap(Message in, Function<Message, T> value) {
+    private static <T> Map<String, T> readMap(CtlFrame in, Function<CtlFrame, T> value) {
         Map<String, T> map = new TreeMap<>();
         in.takeList(m -> Map.entry(m.take(), value.apply(m)))
                 .forEach(entry -> map.put(entry.getKey(), entry.getValue()));

@@ -9,9 +9,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.batonmpi.Baton;
-import org.batonmpi.shell.report.RankReport.Queued;
-import org.batonmpi.shell.report.RankReport.Route;
-import org.batonmpi.shell.report.RankReport.Waiter;
+import org.batonmpi.shell.report.RankReport.BlockedThread;
+import org.batonmpi.shell.report.RankReport.QueueReport;
+import org.batonmpi.shell.report.RankReport.RouteReport;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Snapshot;
@@ -46,7 +46,7 @@ public final class Reporter {
                 deep ? reporter.mainThread() : List.of());
     }
 
-    private Route route(Snapshot.Route route) {
+    private RouteReport route(Snapshot.Route route) {
         List<Long> counts = List.of(
                 route.messagesSent(),
                 route.bytesSent(),
@@ -55,13 +55,13 @@ public final class Reporter {
                 route.swaps(),
                 route.failovers(),
                 route.retransmissions());
-        return new Route(name(route.peer()), route.state(), route.netmod(), route.provider(), counts);
+        return new RouteReport(name(route.peer()), route.state(), route.netmod(), route.provider(), counts);
     }
 
-    private List<Queued> queued() {
-        List<Queued> queued = new ArrayList<>();
+    private List<QueueReport> queued() {
+        List<QueueReport> queued = new ArrayList<>();
         BiConsumer<String, List<Snapshot.Entry>> list = (queue, entries) -> entries.forEach(
-                entry -> queued.add(new Queued(Baton.communicatorOf(entry.context()), queue, describe(entry))));
+                entry -> queued.add(new QueueReport(Baton.communicatorOf(entry.context()), queue, describe(entry))));
         list.accept("posted", snapshot.posted());
         list.accept("unexpected", snapshot.unexpected());
         list.accept("sending", snapshot.sends());
@@ -71,7 +71,7 @@ public final class Reporter {
         return queued;
     }
 
-    private List<Waiter> waiters() {
+    private List<BlockedThread> waiters() {
         Map<Thread, List<Snapshot.Entry>> awaited = new LinkedHashMap<>();
         for (Snapshot.Wait wait : snapshot.waits()) {
             List<Snapshot.Entry> entries = awaited.computeIfAbsent(wait.thread(), thread -> new ArrayList<>());
@@ -86,7 +86,7 @@ public final class Reporter {
     }
 
     /** A thread with no entry of its own is in a collective, and is taken to await the collectives' open steps. */
-    private Waiter waiter(Thread thread, List<Snapshot.Entry> own) {
+    private BlockedThread waiter(Thread thread, List<Snapshot.Entry> own) {
         List<Snapshot.Entry> entries = !own.isEmpty()
                 ? own
                 : Stream.concat(snapshot.posted().stream(), snapshot.sends().stream())
@@ -100,7 +100,7 @@ public final class Reporter {
         List<Integer> ranks =
                 entries.stream().map(entry -> rankOf(entry.peer())).distinct().toList();
         String name = thread.getName().isEmpty() ? "#" + thread.threadId() : thread.getName();
-        return new Waiter(name, what.isEmpty() ? "other ranks" : what, ranks, own.isEmpty(), frames(thread));
+        return new BlockedThread(name, what.isEmpty() ? "other ranks" : what, ranks, own.isEmpty(), frames(thread));
     }
 
     private List<String> mainThread() {

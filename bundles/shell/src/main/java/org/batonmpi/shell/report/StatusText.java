@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.batonmpi.shell.report.RankReport.Route;
+import org.batonmpi.shell.report.RankReport.RouteReport;
 
 /** The forms of {@code status}. */
 public final class StatusText {
@@ -40,7 +40,7 @@ public final class StatusText {
                     .collect(Collectors.joining(", "));
             ranks.add(List.of(
                     rank, report.preferred(), report.silence().isEmpty() ? netmods : "no answer: " + report.silence()));
-            for (Route route : report.routes()) {
+            for (RouteReport route : report.routes()) {
                 routes.add(Stream.concat(
                                 Stream.of(rank, route.peer(), route.state(), route.netmod(), route.provider()),
                                 route.counts().stream().map(String::valueOf))
@@ -69,10 +69,10 @@ public final class StatusText {
                 flows.add(new Flow(report.rank() + " -> ?", "no answer", 0, 0));
                 continue;
             }
-            for (Route route : report.routes()) {
+            for (RouteReport route : report.routes()) {
                 List<Long> before = earlier.get(i).routes().stream()
                         .filter(old -> old.peer().equals(route.peer()))
-                        .map(Route::counts)
+                        .map(RouteReport::counts)
                         .findAny()
                         .orElse(List.of(0L, 0L));
                 flows.add(new Flow(
@@ -128,7 +128,7 @@ public final class StatusText {
                 report.counters());
     }
 
-    private static Map<String, Object> fields(Route route) {
+    private static Map<String, Object> fields(RouteReport route) {
         Map<String, Object> fields = fields(
                 "peer", route.peer(), "state", route.state(), "netmod", route.netmod(), "provider", route.provider());
         for (int i = 0; i < RankReport.COUNTS.size(); i++) {

@@ -39,7 +39,7 @@ public record JobFile(String id, int ranks, long pid, String program, String add
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
             file.write(ByteBuffer.wrap(
-                    Message.of(id, ranks, pid, program, address, secret).bytes()));
+                    CtlFrame.of(id, ranks, pid, program, address, secret).bytes()));
             return file;
         } catch (IOException e) {
             file.close();
@@ -62,13 +62,13 @@ public record JobFile(String id, int ranks, long pid, String program, String add
     }
 
     /** Opens a conversation with rank 0. */
-    public Conversation call() throws IOException {
+    public CtlConnection call() throws IOException {
         return call(address);
     }
 
     /** Opens a conversation with the rank of this job that listens at an address. */
-    public Conversation call(String rankAddress) throws IOException {
-        return Conversation.dial(rankAddress, HexFormat.of().parseHex(secret));
+    public CtlConnection call(String rankAddress) throws IOException {
+        return CtlConnection.dial(rankAddress, HexFormat.of().parseHex(secret));
     }
 
     @Override
@@ -102,7 +102,7 @@ public record JobFile(String id, int ranks, long pid, String program, String add
                     || Files.size(descriptor) == 0) {
                 return Optional.empty();
             }
-            Message file = Message.parse(Files.readAllBytes(descriptor));
+            CtlFrame file = CtlFrame.parse(Files.readAllBytes(descriptor));
             return Optional.of(
                     new JobFile(file.take(), file.takeInt(), file.takeLong(), file.take(), file.take(), file.take()));
         } catch (IOException closedMeanwhile) {

@@ -11,10 +11,10 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.batonmpi.shell.report.RankReport.Queued;
-import org.batonmpi.shell.report.RankReport.Route;
-import org.batonmpi.shell.report.RankReport.Waiter;
-import org.batonmpi.shell.wire.Message;
+import org.batonmpi.shell.report.RankReport.BlockedThread;
+import org.batonmpi.shell.report.RankReport.QueueReport;
+import org.batonmpi.shell.report.RankReport.RouteReport;
+import org.batonmpi.shell.wire.CtlFrame;
 import org.junit.jupiter.api.Test;
 
 class RankReportTest {
@@ -28,24 +28,24 @@ class RankReportTest {
                     text(),
                     text(),
                     Map.of(text(), text()),
-                    some(() -> new Route(text(), text(), text(), text(), some(random::nextLong))),
+                    some(() -> new RouteReport(text(), text(), text(), text(), some(random::nextLong))),
                     Map.of(text(), random.nextLong()),
-                    some(() -> new Queued(text(), text(), text())),
-                    some(() ->
-                            new Waiter(text(), text(), some(random::nextInt), random.nextBoolean(), some(this::text))),
+                    some(() -> new QueueReport(text(), text(), text())),
+                    some(() -> new BlockedThread(
+                            text(), text(), some(random::nextInt), random.nextBoolean(), some(this::text))),
                     some(this::text));
             assertEquals(
                     report,
-                    RankReport.read(Message.parse(report.write(new Message()).bytes())));
+                    RankReport.read(CtlFrame.parse(report.write(new CtlFrame()).bytes())));
         }
     }
 
     @Test
     void aCutFrameIsAnError() {
-        byte[] frame = Message.of("status").bytes();
+        byte[] frame = CtlFrame.of("status").bytes();
         for (int length = 1; length < frame.length; length++) {
             byte[] cut = Arrays.copyOf(frame, length);
-            assertThrows(IOException.class, () -> Message.parse(cut));
+            assertThrows(IOException.class, () -> CtlFrame.parse(cut));
         }
     }
 

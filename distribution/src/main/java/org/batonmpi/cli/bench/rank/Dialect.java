@@ -13,17 +13,17 @@ interface Dialect {
 
     int ranks();
 
-    void send(Block block, int to, int tag);
+    void send(MessageBuffer block, int to, int tag);
 
-    void receive(Block block, int from, int tag);
+    void receive(MessageBuffer block, int from, int tag);
 
-    Request startSend(Block block, int to, int tag);
+    Request startSend(MessageBuffer block, int to, int tag);
 
-    Request startReceive(Block block, int from, int tag);
+    Request startReceive(MessageBuffer block, int from, int tag);
 
     void waitAll(Request[] requests);
 
-    void sum(Block out, Block in);
+    void sum(MessageBuffer out, MessageBuffer in);
 
     /** Returns the greatest of the ranks' values, which makes it a barrier too. */
     double max(double value);

@@ -11,8 +11,8 @@ import java.util.function.LongToIntFunction;
  * @param readBack brings what the step wrote elsewhere into {@code in}, for the check
  */
 record Kernel(
-        Block[] out,
-        Block[] in,
+        MessageBuffer[] out,
+        MessageBuffer[] in,
         int operations,
         Runnable step,
         LongToIntFunction expected,
@@ -21,11 +21,12 @@ record Kernel(
     static final int UNTOUCHED = 0;
     static final int ANYTHING = -1;
 
-    static Kernel of(Block out, Block in, int operations, LongToIntFunction expected, Runnable step) {
-        return of(new Block[] {out}, new Block[] {in}, operations, expected, step);
+    static Kernel of(MessageBuffer out, MessageBuffer in, int operations, LongToIntFunction expected, Runnable step) {
+        return of(new MessageBuffer[] {out}, new MessageBuffer[] {in}, operations, expected, step);
     }
 
-    static Kernel of(Block[] out, Block[] in, int operations, LongToIntFunction expected, Runnable step) {
+    static Kernel of(
+            MessageBuffer[] out, MessageBuffer[] in, int operations, LongToIntFunction expected, Runnable step) {
         return new Kernel(out, in, operations, step, expected, () -> {}, () -> {});
     }
 
@@ -42,29 +43,29 @@ record Kernel(
         return new Kernel(out, in, operations, step, expected, readBack, action);
     }
 
-    void fill(Task task) {
-        for (Block block : in) {
+    void fill(RankCase rankCase) {
+        for (MessageBuffer block : in) {
             block.view().fill((byte) UNTOUCHED);
         }
         for (int i = 0; i < out.length; i++) {
-            out[i].fill(task.rank(), i * out[i].elements());
+            out[i].fill(rankCase.rank(), i * out[i].elements());
         }
-        task.barrier();
+        rankCase.barrier();
     }
 
     /** Runs one step on fresh buffers, and throws unless every element is as expected. */
-    void check(Task task) {
-        fill(task);
+    void check(RankCase rankCase) {
+        fill(rankCase);
         step.run();
-        task.barrier();
+        rankCase.barrier();
         readBack.run();
         long element = 0;
-        for (Block block : in) {
+        for (MessageBuffer block : in) {
             for (long i = 0, end = block.elements(); i < end; i++, element++) {
                 int wanted = expected.applyAsInt(element);
                 if (wanted != ANYTHING && wanted != block.get(i)) {
-                    throw new IllegalStateException("wrong payload in " + task.name() + " at rank " + task.rank()
-                            + ": element " + element + " is " + block.get(i) + ", not " + wanted);
+                    throw new IllegalStateException("wrong payload in " + rankCase.name() + " at rank "
+                            + rankCase.rank() + ": element " + element + " is " + block.get(i) + ", not " + wanted);
                 }
             }
         }

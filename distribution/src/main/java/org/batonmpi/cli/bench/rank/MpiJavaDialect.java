@@ -24,22 +24,22 @@ final class MpiJavaDialect implements Dialect {
     }
 
     @Override
-    public void send(Block block, int to, int tag) {
+    public void send(MessageBuffer block, int to, int tag) {
         world.Send(block.buffer(), 0, block.count(), block.type(), to, tag);
     }
 
     @Override
-    public void receive(Block block, int from, int tag) {
+    public void receive(MessageBuffer block, int from, int tag) {
         world.Recv(block.buffer(), 0, block.count(), block.type(), from, tag);
     }
 
     @Override
-    public Request startSend(Block block, int to, int tag) {
+    public Request startSend(MessageBuffer block, int to, int tag) {
         return world.Isend(block.buffer(), 0, block.count(), block.type(), to, tag);
     }
 
     @Override
-    public Request startReceive(Block block, int from, int tag) {
+    public Request startReceive(MessageBuffer block, int from, int tag) {
         return world.Irecv(block.buffer(), 0, block.count(), block.type(), from, tag);
     }
 
@@ -49,7 +49,7 @@ final class MpiJavaDialect implements Dialect {
     }
 
     @Override
-    public void sum(Block out, Block in) {
+    public void sum(MessageBuffer out, MessageBuffer in) {
         world.Allreduce(out.buffer(), 0, in.buffer(), 0, in.count(), in.type(), MPI.SUM);
     }
 

@@ -25,24 +25,24 @@ final class OpenMpiDialect implements Dialect {
     }
 
     @Override
-    public void send(Block block, int to, int tag) {
+    public void send(MessageBuffer block, int to, int tag) {
         world.send(block.buffer(), block.count(), block.type(), to, tag);
     }
 
     @Override
-    public void receive(Block block, int from, int tag) {
+    public void receive(MessageBuffer block, int from, int tag) {
         world.recv(block.buffer(), block.count(), block.type(), from, tag);
     }
 
     @Override
-    public Request startSend(Block block, int to, int tag) {
+    public Request startSend(MessageBuffer block, int to, int tag) {
         return block.buffer() instanceof Buffer buffer
                 ? world.iSend(buffer, block.count(), block.type(), to, tag)
                 : world.iSend(block.buffer(), block.count(), block.type(), to, tag);
     }
 
     @Override
-    public Request startReceive(Block block, int from, int tag) {
+    public Request startReceive(MessageBuffer block, int from, int tag) {
         return block.buffer() instanceof Buffer buffer
                 ? world.iRecv(buffer, block.count(), block.type(), from, tag)
                 : world.iRecv(block.buffer(), block.count(), block.type(), from, tag);
@@ -54,7 +54,7 @@ final class OpenMpiDialect implements Dialect {
     }
 
     @Override
-    public void sum(Block out, Block in) {
+    public void sum(MessageBuffer out, MessageBuffer in) {
         world.allReduce(out.buffer(), in.buffer(), in.count(), in.type(), MPI.SUM);
     }
 

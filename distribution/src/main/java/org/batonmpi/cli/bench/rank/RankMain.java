@@ -11,57 +11,58 @@ public final class RankMain {
     public static void main(String[] launched) throws IOException, InterruptedException {
         String[] args = MPI.Init(launched);
         for (int i = 2; i < args.length; i++) {
-            Task task = Task.parse(args[i]);
+            RankCase rankCase = RankCase.parse(args[i]);
             double value = 0;
             // The launcher's caller times these three, from outside.
-            switch (task.name()) {
+            switch (rankCase.name()) {
                 case "start" -> {}
-                case "halo" -> HaloSolver.run((int) task.size());
-                case "sort" -> SampleSort.run((int) task.size());
-                default -> value = measure(task, new Sampler(Double.parseDouble(args[0]), Double.parseDouble(args[1])));
+                case "halo" -> HaloSolver.run((int) rankCase.size());
+                case "sort" -> SampleSort.run((int) rankCase.size());
+                default ->
+                    value = measure(rankCase, new Sampler(Double.parseDouble(args[0]), Double.parseDouble(args[1])));
             }
-            if (task.rank() == 0) {
+            if (rankCase.rank() == 0) {
                 System.out.println(String.join(" ", "result", args[i], Double.toString(value)));
             }
         }
         MPI.Finalize();
     }
 
-    private static double measure(Task task, Sampler sampler) throws IOException, InterruptedException {
-        return switch (task.name()) {
-            case "cold" -> Gauges.timeToFullSpeed(task);
-            case "alloc" -> Gauges.allocation(task, sampler, new PingPongs(task).latency());
-            case "alloc-stream" -> Gauges.allocation(task, sampler, Queues.stream(task));
-            case "idle" -> Gauges.idle(task);
-            case "flood" -> Gauges.flood(task);
-            case "peer-memory" -> Gauges.memoryPerPeer(task);
-            case "swap" -> Swaps.pause(task, sampler);
-            case "revisit" -> Swaps.revisit(task, sampler);
-            default -> sampler.measure(task, kernel(task));
+    private static double measure(RankCase rankCase, Sampler sampler) throws IOException, InterruptedException {
+        return switch (rankCase.name()) {
+            case "cold" -> ResourceMeasurements.timeToFullSpeed(rankCase);
+            case "alloc" -> ResourceMeasurements.allocation(rankCase, sampler, new PingPongKernels(rankCase).latency());
+            case "alloc-stream" -> ResourceMeasurements.allocation(rankCase, sampler, QueueKernels.stream(rankCase));
+            case "idle" -> ResourceMeasurements.idle(rankCase);
+            case "flood" -> ResourceMeasurements.flood(rankCase);
+            case "peer-memory" -> ResourceMeasurements.memoryPerPeer(rankCase);
+            case "swap" -> SwapMeasurements.pause(rankCase, sampler);
+            case "revisit" -> SwapMeasurements.revisit(rankCase, sampler);
+            default -> sampler.measure(rankCase, kernel(rankCase));
         };
     }
 
-    private static Kernel kernel(Task task) {
-        return switch (task.name()) {
-            case "latency" -> new PingPongs(task).latency();
-            case "echo" -> new PingPongs(task).echo();
-            case "strided" -> new PingPongs(task).strided();
-            case "nested" -> new PingPongs(task).nested();
-            case "object" -> new PingPongs(task).object();
-            case "ssend" -> new PingPongs(task).synchronous();
-            case "sendrecv" -> new PingPongs(task).exchange();
-            case "probe" -> new PingPongs(task).probe();
-            case "mprobe" -> new PingPongs(task).matchedProbe();
-            case "persistent" -> new PingPongs(task).persistent();
-            case "stream" -> Queues.stream(task);
-            case "match", "waitany", "unexpected" -> Queues.deep(task);
-            case "threads" -> Threads.kernel(task, Thread.ofPlatform());
-            case "virtual-threads" -> Threads.kernel(task, Thread.ofVirtual());
-            case "put" -> new OneSided(task).put();
-            case "get" -> new OneSided(task).get();
-            case "fetchop" -> new OneSided(task).fetchAndAdd();
-            case "write" -> FileWrite.kernel(task);
-            default -> new Collectives(task).kernel();
+    private static Kernel kernel(RankCase rankCase) {
+        return switch (rankCase.name()) {
+            case "latency" -> new PingPongKernels(rankCase).latency();
+            case "echo" -> new PingPongKernels(rankCase).echo();
+            case "strided" -> new PingPongKernels(rankCase).strided();
+            case "nested" -> new PingPongKernels(rankCase).nested();
+            case "object" -> new PingPongKernels(rankCase).object();
+            case "ssend" -> new PingPongKernels(rankCase).synchronous();
+            case "sendrecv" -> new PingPongKernels(rankCase).exchange();
+            case "probe" -> new PingPongKernels(rankCase).probe();
+            case "mprobe" -> new PingPongKernels(rankCase).matchedProbe();
+            case "persistent" -> new PingPongKernels(rankCase).persistent();
+            case "stream" -> QueueKernels.stream(rankCase);
+            case "match", "waitany", "unexpected" -> QueueKernels.deep(rankCase);
+            case "threads" -> ThreadKernel.kernel(rankCase, Thread.ofPlatform());
+            case "virtual-threads" -> ThreadKernel.kernel(rankCase, Thread.ofVirtual());
+            case "put" -> new OneSidedKernels(rankCase).put();
+            case "get" -> new OneSidedKernels(rankCase).get();
+            case "fetchop" -> new OneSidedKernels(rankCase).fetchAndAdd();
+            case "write" -> FileWriteKernel.kernel(rankCase);
+            default -> new CollectiveKernels(rankCase).kernel();
         };
     }
 }

@@ -16,7 +16,7 @@ final class Sampler {
 
     private final double warmNs;
     private final double measureNs;
-    private final Optimiser optimiser = new Optimiser();
+    private final JvmSettler settler = new JvmSettler();
 
     Sampler(double warmMs, double measureMs) throws IOException {
         warmNs = warmMs * 1e6;
@@ -24,46 +24,46 @@ final class Sampler {
     }
 
     /** Returns the median batch's microseconds per operation, having checked the payload and closed the kernel. */
-    double measure(Task task, Kernel kernel) {
-        long steps = warmUp(task, kernel);
+    double measure(RankCase rankCase, Kernel kernel) {
+        long steps = warmUp(rankCase, kernel);
         double[] samples = new double[MAX_BATCHES];
         int taken = 0;
         for (double spent = 0; taken < MIN_BATCHES || (spent < measureNs && taken < MAX_BATCHES); taken++) {
-            samples[taken] = batch(task, kernel, steps);
+            samples[taken] = batch(rankCase, kernel, steps);
             spent += samples[taken];
         }
-        kernel.check(task);
+        kernel.check(rankCase);
         kernel.close().run();
         return median(Arrays.copyOf(samples, taken)) / (double) steps / kernel.operations() / 1e3;
     }
 
     /** Runs slices until the last {@code warmNs} of them gave no compiler work. Returns the steps that fill a batch. */
-    long warmUp(Task task, Kernel kernel) {
-        optimiser.touchYoungHeap();
-        kernel.fill(task);
-        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * task.ranks() / 2);
-        long compiledNs = optimiser.rest(deadlineNs);
+    long warmUp(RankCase rankCase, Kernel kernel) {
+        settler.touchYoungHeap();
+        kernel.fill(rankCase);
+        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * rankCase.ranks() / 2);
+        long compiledNs = settler.rest(deadlineNs);
         long steps = 1;
         for (double settled = 0; settled < warmNs; ) {
             double slice = 0;
             while (slice < Math.min(SLICE_NS, warmNs)) {
-                double elapsed = batch(task, kernel, steps);
+                double elapsed = batch(rankCase, kernel, steps);
                 slice += elapsed;
                 steps = Math.clamp((long) (steps * measureNs / BATCHES / elapsed), 1, 4 * steps);
             }
             long beforeNs = compiledNs;
-            compiledNs = optimiser.rest(deadlineNs);
+            compiledNs = settler.rest(deadlineNs);
             boolean compiling = compiledNs - beforeNs > SETTLED_NS && System.nanoTime() < deadlineNs;
-            settled = task.calls().max(compiling ? 1 : 0) > 0 ? 0 : settled + slice;
+            settled = rankCase.calls().max(compiling ? 1 : 0) > 0 ? 0 : settled + slice;
         }
         return steps;
     }
 
     /** Returns the nanoseconds that the slowest rank took. */
-    static double batch(Task task, Kernel kernel, long steps) {
+    static double batch(RankCase rankCase, Kernel kernel, long steps) {
         long start = System.nanoTime();
         repeat(kernel.step(), steps);
-        return task.calls().max((double) (System.nanoTime() - start));
+        return rankCase.calls().max((double) (System.nanoTime() - start));
     }
 
     static void repeat(Runnable step, long steps) {

@@ -1,4 +1,4 @@
-/* Collectives. The size is that of one rank's share, and rank 0 is the root. */
+/* CollectiveKernels. The size is that of one rank's share, and rank 0 is the root. */
 #include "twin.h"
 
 static int *counts, *places;

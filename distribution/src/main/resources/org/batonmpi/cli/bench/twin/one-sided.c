@@ -1,4 +1,4 @@
-/* OneSided and FileWrite. Rank 0 is the origin. Windows are allocated by MPI, which is the peers' fastest kind. */
+/* OneSidedKernels and FileWriteKernel. Rank 0 is the origin. Windows are allocated by MPI, which is the peers' fastest kind. */
 #include "twin.h"
 
 enum { PIECE_DOUBLES = 128 };

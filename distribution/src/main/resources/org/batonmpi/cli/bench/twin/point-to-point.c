@@ -1,4 +1,4 @@
-/* PingPongs and Queues. Ranks 0 and 1 talk. */
+/* PingPongKernels and QueueKernels. Ranks 0 and 1 talk. */
 #include "twin.h"
 
 enum { WINDOW = 64, STRIDE = 16 };

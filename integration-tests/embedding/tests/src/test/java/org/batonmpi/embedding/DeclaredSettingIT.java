@@ -64,12 +64,16 @@ class DeclaredSettingIT {
 
     @Test
     void isInTheHelpAndTheCompletionsWhenItsJarIsOnTheClassPath() {
-        String help = Command.baton("run", "--help", "-cp", bundle).run().assertSuccess().out();
+        String help = Command.baton("run", "--help", "-cp", bundle)
+                .run()
+                .assertSuccess()
+                .out();
         assertTrue(help.contains("--unix-cost=COUNT") && help.contains("The cost of unix"), help);
         String without = Command.baton("run", "--help").run().assertSuccess().out();
         assertTrue(without.contains("--mxm-provider=auto|software"), without);
         assertFalse(without.contains("--unix-cost"), without);
-        Outcome script = Command.baton("completion").env("CLASSPATH", bundle.toString()).run();
+        Outcome script =
+                Command.baton("completion").env("CLASSPATH", bundle.toString()).run();
         assertTrue(script.assertSuccess().out().contains("--unix-cost"));
     }
 
@@ -81,7 +85,8 @@ class DeclaredSettingIT {
 
     private String routeAfterInstall(String variable, int status, String error) {
         TestJob job = TestJob.of(DeclaredSettingIT.class, 2).args("wait");
-        try (Running running = job.env(variable, "50").env("TMPDIR", directory.toString()).start()) {
+        try (Running running =
+                job.env(variable, "50").env("TMPDIR", directory.toString()).start()) {
             running.awaitLine("waiting");
             ctl("install", bundle).assertStatus(status).assertErr(error);
             ctl("use", "auto").assertSuccess();
@@ -91,7 +96,9 @@ class DeclaredSettingIT {
     }
 
     private Outcome ctl(String command, Object argument) {
-        return Command.baton("ctl", command, argument).env("TMPDIR", directory.toString()).run();
+        return Command.baton("ctl", command, argument)
+                .env("TMPDIR", directory.toString())
+                .run();
     }
 
     public static void main(String[] arguments) throws IOException {

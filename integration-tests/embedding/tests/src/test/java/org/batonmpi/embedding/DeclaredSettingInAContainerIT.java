@@ -82,7 +82,9 @@ public class DeclaredSettingInAContainerIT {
     }
 
     @Test
-    @Ranks(value = 1, jvmOptions = {"-XX:TieredStopAtLevel=1", "-Dbaton.unix.cots=50"})
+    @Ranks(
+            value = 1,
+            jvmOptions = {"-XX:TieredStopAtLevel=1", "-Dbaton.unix.cots=50"})
     public void aMisspeltNameKeepsALateNetModOutAndStopsTheNextSession(BundleContext context) throws Exception {
         Session sessions = service(context, Session.class);
         try (Session session = sessions.open()) {
@@ -96,7 +98,8 @@ public class DeclaredSettingInAContainerIT {
         assertEquals("", refusal(sessions));
 
         // A running core refuses a bad update, so it is restarted with the configuration in place.
-        Bundle core = FrameworkUtil.getBundle(service(context, DeviceProvider.class).getClass());
+        Bundle core =
+                FrameworkUtil.getBundle(service(context, DeviceProvider.class).getClass());
         core.stop();
         configure(context, Map.of("unix.csot", "50"));
         core.start();

@@ -1,6 +1,5 @@
 package org.batonmpi.jobs.ctl;
 
-import org.batonmpi.spi.SettingCatalog;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -24,6 +23,7 @@ import org.batonmpi.harness.Running;
 import org.batonmpi.harness.TestJob;
 import org.batonmpi.harness.Tools;
 import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.SettingCatalog;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

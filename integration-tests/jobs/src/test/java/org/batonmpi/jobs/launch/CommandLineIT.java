@@ -1,6 +1,5 @@
 package org.batonmpi.jobs.launch;
 
-import org.batonmpi.spi.SettingCatalog;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -19,6 +18,7 @@ import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.Running;
 import org.batonmpi.harness.Tools;
 import org.batonmpi.spi.Setting;
+import org.batonmpi.spi.SettingCatalog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -198,7 +198,9 @@ class CommandLineIT {
                 .filter(line -> line.startsWith("| `--") && line.contains("`BATON_"))
                 .toList();
         assertEquals(
-                SettingCatalog.of(getClass().getClassLoader()).settings().stream().map(CommandLineIT::row).collect(Collectors.joining("\n")),
+                SettingCatalog.of(getClass().getClassLoader()).settings().stream()
+                        .map(CommandLineIT::row)
+                        .collect(Collectors.joining("\n")),
                 String.join("\n", rows));
     }
 

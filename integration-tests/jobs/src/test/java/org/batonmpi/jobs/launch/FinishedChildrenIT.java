@@ -36,7 +36,7 @@ class FinishedChildrenIT {
             job.awaitLine("ready");
             long launcher = job.process().pid();
             Holdings before = holdings(launcher);
-            assertEquals(List.of("2 OutputPump", "1 World"), before.objects());
+            assertEquals(List.of("2 OutputPump", "1 ProcessGroup"), before.objects());
             job.send("spawn");
             job.awaitLine("spawned");
             long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
@@ -57,7 +57,7 @@ class FinishedChildrenIT {
                 .lines()
                 .stream()
                 .map(line -> line.strip().split(" +"))
-                .filter(words -> words.length > 3 && words[3].matches(LAUNCH + "(OutputPump|World)"))
+                .filter(words -> words.length > 3 && words[3].matches(LAUNCH + "(OutputPump|ProcessGroup)"))
                 .map(words -> words[1] + " " + words[3].substring(LAUNCH.length()))
                 .sorted((a, b) -> a.split(" ")[1].compareTo(b.split(" ")[1]))
                 .toList();

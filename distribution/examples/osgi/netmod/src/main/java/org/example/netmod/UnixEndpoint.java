@@ -29,7 +29,7 @@ final class UnixEndpoint implements Endpoint {
 
     UnixEndpoint(EndpointHost host) {
         this.host = host;
- cost = (int) host.settings().number(UnixSettings.COST);
+        cost = (int) host.settings().number(UnixSettings.COST);
     }
 
     @Override
