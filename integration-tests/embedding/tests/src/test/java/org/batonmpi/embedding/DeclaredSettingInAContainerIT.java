@@ -124,7 +124,10 @@ public class DeclaredSettingInAContainerIT {
     }
 
     private static boolean isDescribed(BundleContext context) throws Exception {
-        return Arrays.stream(service(context, MetaTypeProvider.class)
+        String filter = "(" + MetaTypeProvider.METATYPE_PID + "=" + DeviceProvider.PID + ")";
+        await(() -> !context.getServiceReferences(MetaTypeProvider.class, filter).isEmpty());
+        MetaTypeProvider provider = context.getService(context.getServiceReferences(MetaTypeProvider.class, filter).iterator().next());
+        return Arrays.stream(provider
                         .getObjectClassDefinition(DeviceProvider.PID, null)
                         .getAttributeDefinitions(ObjectClassDefinition.ALL))
                 .anyMatch(attribute -> attribute.getID().equals("unix.cost")
