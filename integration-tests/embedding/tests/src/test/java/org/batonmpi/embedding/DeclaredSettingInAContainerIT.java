@@ -125,10 +125,12 @@ public class DeclaredSettingInAContainerIT {
 
     private static boolean isDescribed(BundleContext context) throws Exception {
         String filter = "(" + MetaTypeProvider.METATYPE_PID + "=" + DeviceProvider.PID + ")";
-        await(() -> !context.getServiceReferences(MetaTypeProvider.class, filter).isEmpty());
-        MetaTypeProvider provider = context.getService(context.getServiceReferences(MetaTypeProvider.class, filter).iterator().next());
-        return Arrays.stream(provider
-                        .getObjectClassDefinition(DeviceProvider.PID, null)
+        await(() ->
+                !context.getServiceReferences(MetaTypeProvider.class, filter).isEmpty());
+        MetaTypeProvider provider = context.getService(context.getServiceReferences(MetaTypeProvider.class, filter)
+                .iterator()
+                .next());
+        return Arrays.stream(provider.getObjectClassDefinition(DeviceProvider.PID, null)
                         .getAttributeDefinitions(ObjectClassDefinition.ALL))
                 .anyMatch(attribute -> attribute.getID().equals("unix.cost")
                         && attribute.validate("50").isEmpty()
