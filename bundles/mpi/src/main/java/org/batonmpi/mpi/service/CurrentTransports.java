@@ -1,6 +1,5 @@
 package org.batonmpi.mpi.service;
 
-import org.batonmpi.spi.SettingCatalog;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +14,7 @@ import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.session.HostFramework;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.mpi.session.OpenSession;
+import org.batonmpi.spi.SettingCatalog;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.netmod.NetMod;
@@ -72,8 +72,8 @@ public final class CurrentTransports implements Transports {
         try {
             Settings settings = session != null ? session.device().settings() : Settings.ofFramework(context);
             if (session == null) {
- SettingCatalog.check(settings, context);
-}
+                SettingCatalog.check(settings, context);
+            }
             for (ServiceReference<NetMod> reference : context.getServiceReferences(NetMod.class, null)) {
                 NetMod netmod = context.getService(reference);
                 if (netmod != null) {

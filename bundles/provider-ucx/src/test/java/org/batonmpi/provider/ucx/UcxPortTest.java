@@ -17,7 +17,6 @@ import org.batonmpi.fabric.port.NativePort;
 import org.batonmpi.fabric.port.WorkRequest;
 import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Medium;
-import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.testkit.Installed;
 import org.junit.jupiter.api.Test;
