@@ -124,7 +124,7 @@ public final class BenchCommand implements Callable<Integer> {
                 new java.io.FileOutputStream(report.toFile(), true).close();
             }
             Results results = new Results(rows, contenders(new ContenderFactory(workspace)));
-            new RoundRunner(
+            new BenchRunner(
                             workspace,
                             results,
                             warmUpMs,

@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Runs the contenders in turn, round after round, so that a change in the machine's speed meets them all. */
-final class RoundRunner {
+final class BenchRunner {
     private static final Duration CASE_LIMIT = Duration.ofSeconds(20);
 
     private final Workspace workspace;
@@ -23,7 +23,7 @@ final class RoundRunner {
     private final int measureMs;
     private final PrintWriter progress;
 
-    RoundRunner(Workspace workspace, Results results, int warmUpMs, int measureMs, PrintWriter progress) {
+    BenchRunner(Workspace workspace, Results results, int warmUpMs, int measureMs, PrintWriter progress) {
         this.workspace = workspace;
         this.results = results;
         this.warmUpMs = warmUpMs;
