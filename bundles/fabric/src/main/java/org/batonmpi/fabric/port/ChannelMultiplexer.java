@@ -251,9 +251,10 @@ final class ChannelMultiplexer implements NativePort.Callbacks {
             if (!channel.offer(memory, offset, bytes)) {
                 fabric.reordered++;
             }
-        } catch (RuntimeException | Error e) {
-            // This may be an upcall, from which a throw would end the JVM.
-            channel.fail("a message could not be delivered: " + e);
+        } catch (Throwable e) {
+            // The heap or the stack may be full, so this only stores. The port goes on with its other messages.
+            channel.deliveryFailure = e;
+            hasDeferredWork = true;
         }
     }
 
@@ -287,6 +288,11 @@ final class ChannelMultiplexer implements NativePort.Callbacks {
                 channel.fail(reason);
             }
         }
+    }
+
+    @Override
+    public void onUpcallFailure(Throwable cause) {
+        failAll("may have lost a message: " + cause);
     }
 
     private void recycle(WorkRequest workRequest) {

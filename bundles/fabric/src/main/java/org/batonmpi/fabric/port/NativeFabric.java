@@ -68,10 +68,13 @@ public final class NativeFabric implements Fabric {
             public void onMessage(MemorySegment memory, long offset, int bytes) {}
 
             @Override
-            public void onCompletion(WorkRequest work, CompletionStatus status, long bytes) {}
+            public void onCompletion(WorkRequest workRequest, CompletionStatus status, long bytes) {}
 
             @Override
             public void onPeerError(long peer, String reason) {}
+
+            @Override
+            public void onUpcallFailure(Throwable cause) {}
         });
         port.close();
         return port.description();

@@ -22,7 +22,7 @@ public interface NativePort {
     /** Opens ports. */
     interface PortFactory {
         /** Opens a port, or says why not with nothing left allocated. */
-        NativePort open(Callbacks events) throws IOException;
+        NativePort open(Callbacks callbacks) throws IOException;
     }
 
     /** What a port reports. No method throws or calls the port. */
@@ -35,6 +35,9 @@ public interface NativePort {
 
         /** Learns that the library has given up on a peer. */
         void onPeerError(long peer, String reason);
+
+        /** Learns that an upcall threw, so that a message or an error of any peer may have been lost. */
+        void onUpcallFailure(Throwable cause);
     }
 
     /** Returns the library, its version and the medium, for users. */

@@ -29,6 +29,10 @@ final class PortChannel extends Resequencer implements FabricChannel {
     @Nullable
     String failure;
 
+    /** What the delivery of a message threw, until it becomes the {@link #failure}. */
+    @Nullable
+    Throwable deliveryFailure;
+
     private final ChannelMultiplexer multiplexer;
     private final NativePort port;
     private final boolean sameHost;
@@ -96,6 +100,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
     /** Takes a step of the first exchange, and tells whether a message has now gone each way. */
     boolean probeReach() {
         multiplexer.progress();
+        checkDelivery();
         answer();
         return isFlushed() && answered && messagesPending == 0;
     }
@@ -305,10 +310,10 @@ final class PortChannel extends Resequencer implements FabricChannel {
         } else if (listener != null && multiplexer.delivering && backlog.isEmpty()) {
             MessageLayout.deliver(listener, memory, offset, bytes);
         } else if (lent == null ? !closed : failure == null) {
+            backlog.addLast(MessageLayout.keep(memory, offset, bytes));
             if (lent != null && kind == MessageLayout.LANDED) {
                 lent.onInOrder(memory.get(MessageLayout.INT, offset + MessageLayout.LOAN));
             }
-            backlog.addLast(MessageLayout.keep(memory, offset, bytes));
             multiplexer.hasDeferredWork = true;
         }
     }
@@ -339,6 +344,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
 
     /** Does what had to wait for a poll, and returns how much. */
     int runDeferred() {
+        checkDelivery();
         ChannelListener to = listener;
         int count = 0;
         for (; to != null && !backlog.isEmpty(); count++) {
@@ -353,6 +359,13 @@ final class PortChannel extends Resequencer implements FabricChannel {
             count++;
         }
         return count;
+    }
+
+    private void checkDelivery() {
+        if (deliveryFailure != null) {
+            fail("a message could not be delivered: " + deliveryFailure);
+            deliveryFailure = null;
+        }
     }
 
     void report(long context, CompletionStatus status, long bytes) {

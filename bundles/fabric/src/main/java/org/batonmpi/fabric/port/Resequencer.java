@@ -33,15 +33,16 @@ abstract class Resequencer {
             }
             return false;
         }
-        expected++;
+        // The count follows the delivery, so that nothing is delivered after a message whose delivery threw.
         onNext(memory, offset, bytes);
+        expected++;
         while (!early.isEmpty()) {
             MemorySegment next = early.remove(expected);
             if (next == null) {
                 break;
             }
-            expected++;
             onNext(next, 0, (int) next.byteSize());
+            expected++;
         }
         return true;
     }

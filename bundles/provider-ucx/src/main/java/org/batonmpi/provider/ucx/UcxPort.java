@@ -37,6 +37,9 @@ final class UcxPort implements NativePort {
 
     private static final int TCP_MESSAGE_BYTES = 60 << 10;
 
+    /** More calls than the JVM lets a method handle have before it generates a class for it, which is at most 127. */
+    private static final int WARM_UP_CALLS = 130;
+
     private static final long ANSWER_PATIENCE_NS = 500_000_000;
 
     /** How far an endpoint is in UCX's handshake, which one side starts and the other answers. */
@@ -69,7 +72,11 @@ final class UcxPort implements NativePort {
     /** UCX may report an error from inside any call, but a port only from {@link #progress}. */
     private final Map<Long, Byte> errors = new HashMap<>();
 
-    private boolean closed;
+    /** What an upcall threw, until {@link #progress} reports it. */
+    private @Nullable Throwable upcallFailure;
+
+    /** Whether the upcalls do anything: from the end of the constructor until {@link #close}. */
+    private boolean open;
 
     UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Callbacks callbacks) throws IOException {
         this.ucx = ucx;
@@ -88,7 +95,7 @@ final class UcxPort implements NativePort {
         forced = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_EP_CLOSE_FLAG_FORCE);
         info = worker.struct();
         try {
-            errorHandler = upcall("onError", 3);
+            errorHandler = upcall("onError");
             long params = worker.struct();
             Native.setWord(
                     params,
@@ -97,12 +104,13 @@ final class UcxPort implements NativePort {
                             | Ucp.UCP_AM_HANDLER_PARAM_FIELD_CB);
             Native.setInteger(params + Ucp.HANDLER_ID, HANDLER_ID);
             Native.setInteger(params + Ucp.HANDLER_FLAGS, Ucp.UCP_AM_FLAG_WHOLE_MSG);
-            Native.setWord(params + Ucp.HANDLER_CB, upcall("onActiveMessage", 5));
+            Native.setWord(params + Ucp.HANDLER_CB, upcall("onActiveMessage"));
             worker.check("set a handler", Native.call(ucx.setHandler, worker.handle, params, 0));
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             worker.close();
             throw e;
         }
+        open = true;
     }
 
     private long requestParams(int mask, int flags) {
@@ -112,28 +120,47 @@ final class UcxPort implements NativePort {
         return params;
     }
 
+    /**
+     * Makes a C function of a handler. A throw that leaves an upcall ends the JVM, so each handler catches everything,
+     * and the JVM must have nothing left to generate on the way in. Hence the handle is warmed up here, and all
+     * handlers have one signature, whose adapter the first message links. C passes an argument that is not there as
+     * rubbish.
+     */
     @SuppressWarnings("restricted")
-    private long upcall(String method, int words) throws IOException {
-        FunctionDescriptor signature = Native.signature(words);
+    private long upcall(String method) throws IOException {
+        FunctionDescriptor signature = Native.signature(5);
         try {
             MethodHandle target = MethodHandles.lookup().bind(this, method, signature.toMethodType());
+            for (int call = 0; call < WARM_UP_CALLS; call++) {
+                long _ = (long) target.invokeExact(0L, 0L, 0L, 0L, 0L);
+            }
             return Linker.nativeLinker()
                     .upcallStub(target, signature, worker.arena)
                     .address();
-        } catch (ReflectiveOperationException e) {
-            throw new IOException(e);
+        } catch (Throwable e) {
+            throw new IOException(description() + " could not be given a handler: " + e, e);
         }
     }
 
     long onActiveMessage(long unusedArgument, long unusedHeader, long unusedHeaderBytes, long data, long bytes) {
-        if (!closed) {
-            callbacks.onMessage(Native.MEMORY, data, (int) bytes);
+        try {
+            if (open) {
+                callbacks.onMessage(Native.MEMORY, data, (int) bytes);
+            }
+        } catch (Throwable e) {
+            upcallFailure = e;
         }
         return Ucp.UCS_OK;
     }
 
-    long onError(long unusedArgument, long peer, long status) {
-        errors.put(peer, (byte) status);
+    long onError(long unusedArgument, long peer, long status, long unusedFourth, long unusedFifth) {
+        try {
+            if (open) {
+                errors.put(peer, (byte) status);
+            }
+        } catch (Throwable e) {
+            upcallFailure = e;
+        }
         return 0;
     }
 
@@ -283,6 +310,10 @@ final class UcxPort implements NativePort {
             errors.forEach((peer, status) -> callbacks.onPeerError(peer, description() + ": " + ucx.explain(status)));
             errors.clear();
         }
+        if (upcallFailure != null) {
+            callbacks.onUpcallFailure(upcallFailure);
+            upcallFailure = null;
+        }
     }
 
     private void reap() {
@@ -315,7 +346,7 @@ final class UcxPort implements NativePort {
 
     @Override
     public void close() {
-        closed = true;
+        open = false;
         for (WorkRequest workRequest : pending) {
             if (workRequest.receives) {
                 cancel(workRequest);

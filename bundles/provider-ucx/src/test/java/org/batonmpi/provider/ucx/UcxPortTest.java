@@ -19,13 +19,45 @@ import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.testkit.Installed;
+import org.batonmpi.testkit.Rig;
 import org.junit.jupiter.api.Test;
 
 class UcxPortTest implements NativePort.Callbacks {
     private static final int BYTES = 32;
 
     private final MemorySegment buffer = Arena.ofAuto().allocate(BYTES);
+    private final List<Throwable> upcallFailures = new ArrayList<>();
+    private Runnable beforeMessage = () -> {};
     private int messages;
+
+    @Test
+    void survivesAndReportsAnErrorInsideAnUpcall() throws Exception {
+        NativePort sender = open();
+        NativePort receiver = open();
+        long peer = sender.connect(receiver.address());
+        sender.confirm(peer);
+        List<Runnable> faults =
+                List.of(() -> overflow(0), () -> new ArrayList<>(List.of(1)).ensureCapacity(Integer.MAX_VALUE));
+        for (int i = 0; i < faults.size(); i++) {
+            beforeMessage = faults.get(i);
+            sender.send(peer, workRequest(), BYTES);
+            long startNs = System.nanoTime();
+            while (upcallFailures.size() == i) {
+                assertTrue(System.nanoTime() - startNs < Rig.PATIENCE.toNanos(), "no failure was reported");
+                sender.progress();
+                receiver.progress();
+            }
+        }
+        assertEquals(
+                List.of(StackOverflowError.class, OutOfMemoryError.class),
+                upcallFailures.stream().map(Throwable::getClass).toList());
+        sender.close();
+        receiver.close();
+    }
+
+    private static int overflow(int depth) {
+        return depth < 0 ? 0 : overflow(depth + 1) + 1;
+    }
 
     @Test
     void closesWhileItsHandshakeWaitsForRoomAtThePeer() throws Exception {
@@ -97,6 +129,7 @@ class UcxPortTest implements NativePort.Callbacks {
 
     @Override
     public void onMessage(MemorySegment memory, long offset, int bytes) {
+        beforeMessage.run();
         messages++;
     }
 
@@ -105,4 +138,9 @@ class UcxPortTest implements NativePort.Callbacks {
 
     @Override
     public void onPeerError(long peer, String reason) {}
+
+    @Override
+    public void onUpcallFailure(Throwable cause) {
+        upcallFailures.add(cause);
+    }
 }
