@@ -67,6 +67,11 @@ public final class End {
         return broken != null;
     }
 
+    /** Returns why the connection said that it is broken, or null if it has not. */
+    public @Nullable String brokenBecause() {
+        return broken;
+    }
+
     /** Returns the connection's largest payload. */
     public int maxPayload() {
         return rank.locked(connection::maxPayload);

@@ -1,44 +1,48 @@
 package org.batonmpi.fabric.netmod;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import org.batonmpi.provider.fabric.ChannelListener;
+import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Lmt;
 import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Receiver;
+import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection on one channel, whose large payloads are tagged. The receiver posts first, and its cookie is the tag
- * that stands for the transfer, so a payload is never unexpected.
+ * A connection on one channel. Packets are the channel's messages, and one that the channel refuses waits in the core.
+ * Large payloads are tagged: the receiver posts first, and its cookie is the tag that stands for the transfer, so a
+ * payload is never unexpected.
  */
-public abstract class FabricConnection implements Connection, Lmt, ChannelListener {
-    /** What carries it. */
-    protected final FabricChannel channel;
+final class FabricConnection implements Connection, Lmt, ChannelListener {
+    private final FabricEndpoint endpoint;
+    private final FabricChannel channel;
+    private final TaggedTransferPool transfers = new TaggedTransferPool();
 
-    /** Its transfers. */
-    protected final TaggedTransferPool requests = new TaggedTransferPool();
+    /** The transfers that the channel has refused. {@link Lmt} has no way to refuse, so they wait here. */
+    private final ArrayDeque<TaggedTransfer> backPressure = new ArrayDeque<>();
 
     /** The core's end, from the start until the connection breaks or closes. */
-    protected @Nullable Receiver receiver;
+    private @Nullable Receiver receiver;
 
-    /** Wraps a connected channel. */
-    protected FabricConnection(FabricChannel channel) {
+    private boolean closed;
+
+    FabricConnection(FabricEndpoint endpoint, FabricChannel channel) {
+        this.endpoint = endpoint;
         this.channel = channel;
     }
 
-    /** Gives a request to the channel, now or when there is room. */
-    protected abstract void submit(TaggedTransfer request);
-
     @Override
-    public final String provider() {
+    public String provider() {
         return channel.provider();
     }
 
     @Override
-    public final int maxPayload() {
+    public int maxPayload() {
         return channel.maxPayload();
     }
 
@@ -49,68 +53,136 @@ public abstract class FabricConnection implements Connection, Lmt, ChannelListen
     }
 
     @Override
-    public final @Nullable Lmt lmt() {
+    public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
+        return channel.trySend(header, envelope, data, offset, length, more);
+    }
+
+    @Override
+    public boolean isFlushed() {
+        return channel.isFlushed();
+    }
+
+    @Override
+    public @Nullable Retention retention() {
+        return channel.retention();
+    }
+
+    @Override
+    public long thresholdBytes() {
+        return endpoint.thresholdBytes;
+    }
+
+    @Override
+    public @Nullable Lmt lmt() {
         return channel.maxTaggedBytes() > 0 ? this : null;
     }
 
     @Override
-    public final boolean needsNativeMemory() {
+    public boolean needsNativeMemory() {
         return channel.needsNativeMemory();
     }
 
     @Override
-    public final long receive(long transfer, Data data, long offset, long length) {
-        TaggedTransfer request = requests.take().receive(transfer, data, offset, length);
-        submit(request);
-        return request.handle();
+    public long receive(long transfer, Data data, long offset, long length) {
+        TaggedTransfer tagged = transfers.take().receive(transfer, data, offset, length);
+        submit(tagged);
+        return tagged.handle();
     }
 
     @Override
-    public final long send(long transfer, long cookie, Data data, long offset, long length) {
-        submit(requests.take().send(transfer, cookie, data, offset, length));
+    public long send(long transfer, long cookie, Data data, long offset, long length) {
+        submit(transfers.take().send(transfer, cookie, data, offset, length));
         return NO_COOKIE;
     }
 
     @Override
-    public final void release(long transfer) {
+    public void release(long transfer) {
         // A send is forgotten when the channel completes it.
     }
 
     @Override
-    public final boolean onMessage(long header, long envelope, MemorySegment payload, long offset, int length) {
+    public boolean onMessage(long header, long envelope, MemorySegment payload, long offset, int length) {
         return receiver == null || receiver.onPacket(header, envelope, payload, offset, length);
     }
 
     @Override
-    public final @Nullable Offload offload() {
+    public @Nullable Offload offload() {
         return channel.offload();
     }
 
     @Override
-    public final void onMatched(int loan, long header, long envelope, int length) {
+    public void onMatched(int loan, long header, long envelope, int length) {
         if (receiver != null) {
             receiver.onMatched(loan, header, envelope, length);
         }
     }
 
-    /** Goes on after a piece has been moved: with the next, or by telling the core of a whole payload. */
-    protected final void advance(TaggedTransfer request) {
-        if (!request.isDone()) {
-            submit(request);
+    private void submit(TaggedTransfer tagged) {
+        // Only sends wait their turn: a receive held up behind one could be what the peer's own send needs.
+        if ((backPressure.isEmpty() || tagged.receives()) && tagged.tryPost(channel)) {
             return;
         }
-        if (request.receives() && receiver != null) {
-            receiver.onPayload(request.transfer());
+        if (backPressure.isEmpty()) {
+            endpoint.retryLater(this);
         }
-        requests.give(request);
+        if (tagged.receives()) {
+            backPressure.addFirst(tagged);
+        } else {
+            backPressure.addLast(tagged);
+        }
+        endpoint.payloadsQueued++;
     }
 
-    /** Tells the core, once, that the connection has broken. */
-    protected final void breakOff(String reason) {
+    /** Posts the refused transfers, as far as the channel takes them, and returns how many it took. */
+    int retry() {
+        int posted = 0;
+        while (!backPressure.isEmpty() && backPressure.getFirst().tryPost(channel)) {
+            backPressure.removeFirst();
+            posted++;
+        }
+        if (!backPressure.isEmpty()) {
+            endpoint.retryLater(this);
+        }
+        return posted;
+    }
+
+    @Override
+    public void onCompletion(long context, CompletionStatus status, long length) {
+        TaggedTransfer tagged = transfers.find(context);
+        if (tagged == null) {
+            return;
+        }
+        CompletionStatus outcome = tagged.complete(status, length);
+        if (outcome != CompletionStatus.OK) {
+            onBroken("transfer " + tagged.transfer() + " ended as " + outcome);
+        } else if (!tagged.isDone()) {
+            submit(tagged);
+        } else {
+            if (tagged.receives() && receiver != null) {
+                endpoint.payloadsReceived++;
+                receiver.onPayload(tagged.transfer());
+            }
+            transfers.give(tagged);
+        }
+    }
+
+    @Override
+    public void onBroken(String reason) {
         Receiver last = receiver;
         receiver = null;
         if (last != null) {
             last.onBroken(reason);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            receiver = null;
+            backPressure.clear();
+            channel.close();
+            endpoint.onClosed(this, channel);
         }
     }
 }

@@ -1,8 +1,8 @@
 package org.batonmpi.fabric.netmod;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,25 +13,28 @@ import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.spi.Line;
+import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
 import org.batonmpi.spi.netmod.Remote;
 
 /**
- * An endpoint on the fabrics that its providers can open. Each pair takes the best medium that both have and that
- * reaches.
+ * The endpoint of the llc and mxm netmods, on the fabrics that their providers can open. Each pair takes the best
+ * medium that both have and that reaches.
  *
  * <pre>
- * card: the netmod's wire version | for each Medium, its fabric's wire version or 0 | the netmod's own bytes
+ * card: the netmod's wire version | for each Medium, its fabric's wire version or 0
  * </pre>
  */
-public abstract class FabricEndpoint implements Endpoint {
-    private static final int OWN_BYTES = 1 + Medium.values().length;
+public class FabricEndpoint implements Endpoint {
+    private static final int CARD_BYTES = 1 + Medium.values().length;
 
-    /** What the core does for this endpoint. */
-    protected final EndpointHost host;
+    final long thresholdBytes;
+    long payloadsReceived;
+    long payloadsQueued;
 
+    private final EndpointHost host;
     private final byte wireVersion;
     private final List<Medium> media = new ArrayList<>();
     private final Fabric[] fabrics;
@@ -39,13 +42,19 @@ public abstract class FabricEndpoint implements Endpoint {
     /** Why the other media could not be opened. */
     private final Set<String> unopened = new LinkedHashSet<>();
 
+    /** The connections whose channels have refused a transfer. */
+    private final ArrayDeque<FabricConnection> congested = new ArrayDeque<>();
+
     /**
      * Opens the fabrics.
      *
+     * @param thresholdBytes the size from which a payload is tagged rather than sent as packets
      * @throws IOException if none that the settings allow can be opened
      */
-    protected FabricEndpoint(EndpointHost host, ProviderSelector providers, byte wireVersion) throws IOException {
+    public FabricEndpoint(EndpointHost host, ProviderSelector providers, byte wireVersion, long thresholdBytes)
+            throws IOException {
         this.host = host;
+        this.thresholdBytes = thresholdBytes;
         this.wireVersion = wireVersion;
         List<Fabric> opened = new ArrayList<>();
         for (Medium medium : providers.media(host.settings())) {
@@ -62,20 +71,14 @@ public abstract class FabricEndpoint implements Endpoint {
         fabrics = opened.toArray(new Fabric[0]);
     }
 
-    /** Makes a card that ends with the netmod's own bytes. */
-    protected final byte[] card(byte[] own) {
-        byte[] card = new byte[OWN_BYTES + own.length];
+    @Override
+    public final byte[] card() {
+        byte[] card = new byte[CARD_BYTES];
         card[0] = wireVersion;
         for (int i = 0; i < fabrics.length; i++) {
             card[1 + media.get(i).ordinal()] = fabrics[i].wireVersion();
         }
-        System.arraycopy(own, 0, card, OWN_BYTES, own.length);
         return card;
-    }
-
-    /** Returns the netmod's own bytes from the card of a reachable peer. */
-    protected static byte[] ownBytes(Remote peer) {
-        return Arrays.copyOfRange(peer.card(), OWN_BYTES, peer.card().length);
     }
 
     @Override
@@ -90,14 +93,15 @@ public abstract class FabricEndpoint implements Endpoint {
     private int cost(int fabric, Remote peer) {
         byte[] card = peer.card();
         Medium medium = media.get(fabric);
-        boolean shared = card.length >= OWN_BYTES
+        boolean shared = card.length >= CARD_BYTES
                 && card[0] == wireVersion
                 && card[1 + medium.ordinal()] == fabrics[fabric].wireVersion();
         return shared ? ProviderSelector.cost(medium, peer.sameHost()) : NetMod.UNREACHABLE;
     }
 
-    /** Connects on the first fabric that works, as {@link Endpoint#connect} does. */
-    protected final FabricChannel connectChannel(Remote peer, Line line) throws IOException {
+    /** Connects on the first fabric that works. */
+    @Override
+    public Connection connect(Remote peer, Line line) throws IOException {
         List<String> reasons = new ArrayList<>();
         for (int i = 0; i < fabrics.length; i++) {
             if (cost(i, peer) == NetMod.UNREACHABLE) {
@@ -108,7 +112,7 @@ public abstract class FabricEndpoint implements Endpoint {
                 if (!reasons.isEmpty()) {
                     host.notice("using " + channel.provider() + ", because " + String.join("; ", reasons));
                 }
-                return channel;
+                return new FabricConnection(this, channel);
             } catch (IOException e) {
                 reasons.add(String.valueOf(e.getMessage()));
             }
@@ -117,10 +121,10 @@ public abstract class FabricEndpoint implements Endpoint {
     }
 
     /** Says why no fabric reaches a peer, given the failures of those that were tried. */
-    protected final IOException unreachable(Remote peer, List<String> failures) {
+    private IOException unreachable(Remote peer, List<String> failures) {
         List<String> reasons = new ArrayList<>(failures);
         byte[] card = peer.card();
-        if (card.length < OWN_BYTES || card[0] != wireVersion) {
+        if (card.length < CARD_BYTES || card[0] != wireVersion) {
             reasons.add("its netmod has another wire version");
         } else {
             for (int i = 0; i < fabrics.length; i++) {
@@ -138,17 +142,42 @@ public abstract class FabricEndpoint implements Endpoint {
         return new IOException("no fabric reaches rank " + peer.id().rank() + ": " + String.join("; ", reasons));
     }
 
-    /** Polls every fabric. */
-    protected final int pollFabrics() {
+    @Override
+    public final int poll() {
         int work = 0;
         for (Fabric fabric : fabrics) {
             work += fabric.poll();
         }
+        return congested.isEmpty() ? work : work + retry();
+    }
+
+    private int retry() {
+        int work = 0;
+        for (int left = congested.size(); left > 0; left--) {
+            work += congested.removeFirst().retry();
+        }
         return work;
     }
 
-    /** Arms every fabric, and returns how long the core may sleep. */
-    protected final long armFabrics() {
+    final void retryLater(FabricConnection connection) {
+        congested.addLast(connection);
+    }
+
+    final void onClosed(FabricConnection connection, FabricChannel channel) {
+        congested.remove(connection);
+        disconnect(channel);
+    }
+
+    /** Releases a channel whose connection has closed. A subclass may put that off until its last one has. */
+    protected void disconnect(FabricChannel channel) {
+        channel.disconnect();
+    }
+
+    @Override
+    public final long arm() {
+        if (retry() > 0) {
+            return 0;
+        }
         long sleepNs = Long.MAX_VALUE;
         for (Fabric fabric : fabrics) {
             sleepNs = Math.min(sleepNs, fabric.arm());
@@ -170,6 +199,8 @@ public abstract class FabricEndpoint implements Endpoint {
             fabric.counters((name, count) -> sums.merge(name, count, Long::sum));
         }
         sums.forEach(sink::accept);
+        sink.accept("payloads.received", payloadsReceived);
+        sink.accept("payloads.queued", payloadsQueued);
     }
 
     @Override

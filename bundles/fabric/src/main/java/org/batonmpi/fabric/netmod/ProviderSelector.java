@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The providers of one netmod, and what the settings make of them.
  *
+ * @param netmod the netmod's name
  * @param choice the setting that picks: {@code auto}, {@code software}, the library's name, or that with {@code -tcp}
  * @param libraryName the native provider's name
  * @param library the native provider, if its bundle is present
  */
 public record ProviderSelector(
+        String netmod,
         Setting choice,
         FabricProvider software,
         String libraryName,
@@ -29,6 +31,14 @@ public record ProviderSelector(
 
     /** Returns the media that the settings allow on this machine, the best first. It loads nothing. */
     List<Medium> media(Settings settings) {
+        return media(settings, startsOnNetMod(settings));
+    }
+
+    private boolean startsOnNetMod(Settings settings) {
+        return settings.text(Setting.NETMOD).equals(netmod);
+    }
+
+    private List<Medium> media(Settings settings, boolean startsOnNetMod) {
         String chosen = settings.text(choice);
         if (chosen.equals("software")) {
             return List.of(Medium.LINKS);
@@ -37,7 +47,11 @@ public record ProviderSelector(
             return List.of(Medium.TCP);
         }
         List<Medium> media = new ArrayList<>();
-        media.add(Medium.SHARED_MEMORY);
+        // The libraries' shared memory can leak when a rank is killed, and the core may fall back on any netmod
+        // unasked.
+        if (startsOnNetMod || chosen.equals(libraryName)) {
+            media.add(Medium.SHARED_MEMORY);
+        }
         String[] devices = new java.io.File(RDMA_DEVICES).list();
         if (devices != null && devices.length > 0) {
             media.add(Medium.RDMA);
@@ -77,14 +91,18 @@ public record ProviderSelector(
         return least;
     }
 
-    /** See {@link NetMod#describe}. */
+    /** See {@link NetMod#describe}. It names the provider of a job that starts on the netmod. */
     public NetModInfo describe(Settings settings, List<String> capabilities) {
         List<String> usable = new ArrayList<>();
         Set<String> notes = new LinkedHashSet<>();
-        List<Medium> media = media(settings);
+        List<Medium> media = media(settings, true);
         for (Medium medium : media) {
             try {
                 usable.add(of(medium).probe(settings, medium));
+                if (!media(settings).contains(medium)) {
+                    notes.add(usable.getLast() + " needs --netmod " + netmod + " or --" + netmod + "-provider "
+                            + libraryName);
+                }
             } catch (IOException e) {
                 notes.add(String.valueOf(e.getMessage()));
             }

@@ -5,7 +5,7 @@ import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 
 /** The sending or receiving of one payload, in as many pieces as its channel's limit makes. */
-public final class TaggedTransfer {
+final class TaggedTransfer {
     static final int INDEX_BITS = 24;
 
     final int index;
@@ -24,20 +24,20 @@ public final class TaggedTransfer {
         this.index = index;
     }
 
-    /** Returns a name for this use of the request, which fits a tag. */
-    public long handle() {
+    /** Returns a name for this use of the object, which fits a tag. */
+    long handle() {
         return ((long) generation << INDEX_BITS | index) & ((1L << FabricChannel.TAG_BITS) - 1);
     }
 
     /** Makes it a receive, whose tag is its handle. */
-    public TaggedTransfer receive(long transfer, Data data, long offset, long length) {
+    TaggedTransfer receive(long transfer, Data data, long offset, long length) {
         send(transfer, handle(), data, offset, length);
         receives = true;
         return this;
     }
 
     /** Makes it a send, under the tag that the receiver gave. */
-    public TaggedTransfer send(long transfer, long tag, Data data, long offset, long length) {
+    TaggedTransfer send(long transfer, long tag, Data data, long offset, long length) {
         this.transfer = transfer;
         this.tag = tag;
         this.data = data;
@@ -48,17 +48,17 @@ public final class TaggedTransfer {
     }
 
     /** Tells whether it is a receive. */
-    public boolean receives() {
+    boolean receives() {
         return receives;
     }
 
     /** Returns the core's id of the transfer. */
-    public long transfer() {
+    long transfer() {
         return transfer;
     }
 
     /** Offers the next piece to the channel, with the handle as its context. */
-    public boolean tryPost(FabricChannel channel) {
+    boolean tryPost(FabricChannel channel) {
         piece = Math.min(remaining, channel.maxTaggedBytes());
         return receives
                 ? channel.tryReceiveTagged(tag, 0, data, offset, piece, handle())
@@ -66,14 +66,14 @@ public final class TaggedTransfer {
     }
 
     /** Accounts for the end of the posted piece. A receive that got less than it asked for has failed. */
-    public CompletionStatus complete(CompletionStatus status, long length) {
+    CompletionStatus complete(CompletionStatus status, long length) {
         offset += piece;
         remaining -= piece;
         return status == CompletionStatus.OK && receives && length != piece ? CompletionStatus.FAILED : status;
     }
 
     /** Tells whether no piece is left to post. */
-    public boolean isDone() {
+    boolean isDone() {
         return remaining == 0;
     }
 

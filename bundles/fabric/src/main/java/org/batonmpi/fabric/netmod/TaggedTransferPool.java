@@ -5,40 +5,38 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A free list of requests. A handle holds a generation, so that it cannot reach a later use of its request. */
-public final class TaggedTransferPool {
+/** A free list of transfers. A handle holds a generation, so that it cannot reach a later use of its transfer. */
+final class TaggedTransferPool {
     private final List<TaggedTransfer> all = new ArrayList<>();
     private final ArrayDeque<TaggedTransfer> free = new ArrayDeque<>();
 
-    /** Makes an empty pool, which grows as needed. */
-    public TaggedTransferPool() {}
-
-    /** Takes a request. */
-    public TaggedTransfer take() {
-        TaggedTransfer request = free.pollLast();
-        if (request == null) {
+    /** Takes a transfer. */
+    TaggedTransfer take() {
+        TaggedTransfer transfer = free.pollLast();
+        if (transfer == null) {
             if (all.size() == 1 << TaggedTransfer.INDEX_BITS) {
                 throw new IllegalStateException("a connection cannot have over " + all.size() + " transfers at once");
             }
-            request = new TaggedTransfer(all.size());
-            all.add(request);
+            transfer = new TaggedTransfer(all.size());
+            all.add(transfer);
         }
-        request.live = true;
-        return request;
+        transfer.live = true;
+        return transfer;
     }
 
-    /** Returns the request with this handle, or null if it has been given back. */
-    public @Nullable TaggedTransfer find(long handle) {
+    /** Returns the transfer with this handle, or null if it has been given back. */
+    @Nullable
+    TaggedTransfer find(long handle) {
         int index = (int) handle & ((1 << TaggedTransfer.INDEX_BITS) - 1);
-        TaggedTransfer request = index < all.size() ? all.get(index) : null;
-        return request != null && request.live && request.handle() == handle ? request : null;
+        TaggedTransfer transfer = index < all.size() ? all.get(index) : null;
+        return transfer != null && transfer.live && transfer.handle() == handle ? transfer : null;
     }
 
-    /** Gives a request back. */
-    public void give(TaggedTransfer request) {
-        request.clear();
-        request.live = false;
-        request.generation++;
-        free.addLast(request);
+    /** Gives a transfer back. */
+    void give(TaggedTransfer transfer) {
+        transfer.clear();
+        transfer.live = false;
+        transfer.generation++;
+        free.addLast(transfer);
     }
 }

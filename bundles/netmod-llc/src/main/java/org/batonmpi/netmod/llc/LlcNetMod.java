@@ -2,6 +2,7 @@ package org.batonmpi.netmod.llc;
 
 import java.io.IOException;
 import java.util.List;
+import org.batonmpi.fabric.netmod.FabricEndpoint;
 import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.spi.Settings;
@@ -16,9 +17,17 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicyOption;
 
-/** Follows the protocol of the LLC library, on libfabric or on the software fabric. */
+/**
+ * Follows the protocol of the LLC library, on libfabric or on the software fabric. Packets are unsolicited commands. A
+ * large payload is a pair of solicited ones, which are posted under one tag and whose completions are polled for.
+ */
 @Component(service = NetMod.class, property = "name=llc")
 public final class LlcNetMod implements NetMod {
+    private static final byte WIRE_VERSION = 2;
+
+    /** LLC's eager limit: the size from which a payload is solicited. */
+    private static final int EAGER_LIMIT_BYTES = 12 << 10;
+
     private final ProviderSelector providers;
 
     /** Makes the netmod. Its references are static, so it is drained and made anew when a provider comes or goes. */
@@ -31,7 +40,7 @@ public final class LlcNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider libfabric) {
-        providers = new ProviderSelector(LlcSettings.PROVIDER, software, "libfabric", libfabric);
+        providers = new ProviderSelector("llc", LlcSettings.PROVIDER, software, "libfabric", libfabric);
     }
 
     @Override
@@ -51,6 +60,6 @@ public final class LlcNetMod implements NetMod {
 
     @Override
     public Endpoint open(EndpointHost host) throws IOException {
-        return new LlcEndpoint(host, providers);
+        return new FabricEndpoint(host, providers, WIRE_VERSION, EAGER_LIMIT_BYTES);
     }
 }

@@ -1,4 +1,4 @@
-/** The llc netmod: posted commands, polled events and a back-pressure queue, on libfabric or in software. */
+/** The llc netmod: unsolicited packets and solicited payloads, on libfabric or in software. */
 @NullMarked
 package org.batonmpi.netmod.llc;
 

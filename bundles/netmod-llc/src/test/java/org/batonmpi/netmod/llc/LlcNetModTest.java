@@ -1,21 +1,17 @@
 package org.batonmpi.netmod.llc;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.Future;
 import org.batonmpi.provider.libfabric.LibfabricProvider;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
+import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Settings;
-import org.batonmpi.testkit.End;
-import org.batonmpi.testkit.Packet;
-import org.batonmpi.testkit.Rank;
+import org.batonmpi.spi.netmod.Lmt;
 import org.batonmpi.testkit.Rig;
 import org.junit.jupiter.api.Test;
 
@@ -26,47 +22,25 @@ class LlcNetModTest {
     }
 
     @Test
-    void putsItsRankInTheStoreOrElseInTheCard() throws IOException {
-        try (Rig rig = rig()) {
-            Rank early = rig.open(true);
-            Rank late = rig.open(false);
-            assertEquals(4, late.host().lookup(0, LlcEndpoint.RANK_KEY).length);
-            assertThrows(IOException.class, () -> early.host().lookup(1, LlcEndpoint.RANK_KEY));
-            assertEquals(early.endpoint().card().length + 4, late.endpoint().card().length);
-        }
-    }
-
-    @Test
-    void refusesAnEndpointOtherThanTheOneOnTheCard() throws IOException {
-        try (Rig rig = rig()) {
-            Rank a = rig.open(false);
-            Rank b = rig.open(false);
-            Rank stale = rig.open(false);
-            Rig.Lines lines = Rig.lines();
-            Future<End> other = Rig.inBackground(() -> Rig.connect(b, a.asRemote(false), lines.b()));
-            IOException refusal =
-                    assertThrows(IOException.class, () -> Rig.connect(a, stale.asRemote(true), lines.a()));
-            assertTrue(refusal.getMessage().contains("has LLC rank"), refusal::getMessage);
-            assertThrows(IOException.class, () -> Rig.join(other));
-        }
-    }
-
-    @Test
-    void parksRefusedPacketsAndDrainsThemBeforeItIsFlushed() throws IOException {
+    void queuesTheSolicitedSendsThatTheChannelRefuses() throws IOException {
         try (Rig rig = rig()) {
             Rig.Pair pair = rig.pair();
-            List<Packet> sent = new ArrayList<>();
-            SplittableRandom random = new SplittableRandom(1);
-            for (Packet next = Packet.numbered(0, 0);
-                    pair.a().trySend(next, false);
-                    next = Packet.numbered(sent.size(), random.nextInt(300))) {
-                sent.add(next);
+            Lmt out = pair.a().connection().lmt();
+            Lmt in = pair.b().connection().lmt();
+            int bytes = (int) out.thresholdBytes();
+            assertEquals(12 << 10, bytes);
+            byte[] sent = new byte[4 * bytes];
+            byte[] received = new byte[sent.length];
+            new SplittableRandom(1).nextBytes(sent);
+            for (long transfer = 0; transfer < 4; transfer++) {
+                long cookie = in.receive(transfer, Data.of(MemorySegment.ofArray(received)), transfer * bytes, bytes);
+                out.send(transfer, cookie, Data.of(MemorySegment.ofArray(sent)), transfer * bytes, bytes);
             }
-            assertTrue(pair.a().rank().counters().get("parked") > 50);
-            assertFalse(pair.a().isFlushed());
-            rig.pollUntil("the queue drains", pair.a()::isFlushed);
-            pair.a().close();
-            rig.expect(pair.b(), sent);
+            assertEquals(3, pair.a().rank().counters().get("payloads.queued"));
+            rig.pollUntil("every payload arrives", () -> pair.b().payloads().size() == 4);
+            assertEquals(List.of(0L, 1L, 2L, 3L), pair.b().payloads());
+            assertEquals(4, pair.b().rank().counters().get("payloads.received"));
+            assertArrayEquals(sent, received);
         }
     }
 }

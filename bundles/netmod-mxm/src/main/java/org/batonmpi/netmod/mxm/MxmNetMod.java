@@ -31,7 +31,7 @@ public final class MxmNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider ucx) {
-        providers = new ProviderSelector(MxmSettings.PROVIDER, software, "ucx", ucx);
+        providers = new ProviderSelector("mxm", MxmSettings.PROVIDER, software, "ucx", ucx);
     }
 
     @Override

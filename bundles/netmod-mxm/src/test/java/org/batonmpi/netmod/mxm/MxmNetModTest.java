@@ -10,15 +10,17 @@ import java.lang.foreign.MemorySegment;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.batonmpi.fabric.port.NativeFabric;
 import org.batonmpi.fabric.port.NativePort;
-import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.provider.software.fabric.SoftwareFabricProvider;
 import org.batonmpi.provider.ucx.UcxProvider;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.NetMod;
@@ -26,12 +28,14 @@ import org.batonmpi.spi.netmod.NetModInfo;
 import org.batonmpi.spi.netmod.Remote;
 import org.batonmpi.testkit.End;
 import org.batonmpi.testkit.Installed;
+import org.batonmpi.testkit.Packet;
 import org.batonmpi.testkit.Rank;
 import org.batonmpi.testkit.Rig;
 import org.junit.jupiter.api.Test;
 
 class MxmNetModTest {
-    private static final Settings MISSING = Settings.defaults().with("ucx.library", "libucp-absent.so");
+    private static final Settings MISSING =
+            Settings.defaults().with(Setting.NETMOD, "mxm").with("ucx.library", "libucp-absent.so");
 
     private static NetMod mxm() {
         return new MxmNetMod(new SoftwareFabricProvider(), new UcxProvider());
@@ -44,7 +48,7 @@ class MxmNetModTest {
     }
 
     private static Settings withUcx() {
-        Settings settings = Settings.ofProcess();
+        Settings settings = Settings.ofProcess().with(Setting.NETMOD, "mxm");
         NetModInfo info = mxm().describe(settings.with(MxmSettings.PROVIDER, "ucx"));
         Installed.require(info.available(), info.notes().toString());
         return settings;
@@ -62,6 +66,39 @@ class MxmNetModTest {
                     Rig.connect(a, elsewhere(b, true), lines.a()).connection().provider();
             Rig.join(far);
             assertTrue(provider.matches("software fabric over TCP|UCX .* over RDMA"), provider);
+        }
+    }
+
+    @Test
+    void usesUcxsSharedMemoryOnlyWhenTheUserNamesTheNetModOrTheLibrary() throws IOException {
+        Settings unnamed = withUcx().with(Setting.NETMOD, "auto");
+        try (Rig rig = new Rig(MxmNetModTest::mxm, unnamed)) {
+            String provider = providerOf(rig);
+            assertTrue(provider.matches("software fabric over shared memory|UCX .* over RDMA"), provider);
+        }
+        assertTrue(mxm().describe(unnamed).notes().toString().contains("needs --netmod mxm or --mxm-provider ucx"));
+        try (Rig rig = new Rig(MxmNetModTest::mxm, unnamed.with(MxmSettings.PROVIDER, "ucx"))) {
+            assertTrue(providerOf(rig).matches("UCX .* over shared memory"));
+        }
+    }
+
+    @Test
+    void deliversNothingAfterAPacketWhoseDeliveryThrewInsideAnUpcall() throws IOException {
+        try (Rig rig = new Rig(MxmNetModTest::mxm, withUcx())) {
+            Rig.Pair pair = rig.pair();
+            AtomicInteger calls = new AtomicInteger();
+            pair.b().beforePacket(place -> {
+                if (calls.incrementAndGet() == 3) {
+                    throw new OutOfMemoryError("the third packet");
+                }
+            });
+            List<Packet> sent =
+                    IntStream.range(0, 8).mapToObj(i -> Packet.numbered(i, 8)).toList();
+            sent.forEach(packet -> assertTrue(pair.a().trySend(packet, false)));
+            rig.pollUntil("the receiver breaks", pair.b()::isBroken);
+            assertEquals(sent.subList(0, 2), pair.b().packets());
+            String reason = pair.b().brokenBecause();
+            assertTrue(reason.contains("OutOfMemoryError: the third packet"), reason);
         }
     }
 
@@ -146,7 +183,7 @@ class MxmNetModTest {
     }
 
     @Test
-    void breaksWithAnErrorClassWhenAPayloadIsTruncated() throws IOException {
+    void breaksAndSaysWhyWhenAPayloadIsTruncated() throws IOException {
         try (Rig rig = new Rig(MxmNetModTest::mxm, MISSING)) {
             Rig.Pair pair = rig.pair();
             Data data = Data.of(MemorySegment.ofArray(new byte[100]));
@@ -154,7 +191,7 @@ class MxmNetModTest {
             pair.a().connection().lmt().send(1, cookie, data, 0, 100);
             rig.pollUntil("the receiver breaks", pair.b()::isBroken);
             assertEquals(List.of(), pair.b().payloads());
-            assertEquals("MPI_ERR_TRUNCATE", MxmConnection.errorClass(CompletionStatus.TRUNCATED));
+            assertTrue(pair.b().brokenBecause().contains("TRUNCATED"), pair.b().brokenBecause());
         }
     }
 }

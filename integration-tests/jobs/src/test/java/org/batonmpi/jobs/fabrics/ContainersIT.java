@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Four ranks in two containers on one kernel swap through every netmod. */
 class ContainersIT {
@@ -64,8 +64,20 @@ class ContainersIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ipc", "pid", "shm", "tmp", "pid shm", "pid tmp", "shm tmp", "pid shm tmp ipc"})
-    void eachMediumIsUsedOnlyWhereItReaches(String apart) {
+    @CsvSource({
+        "ipc,llc",
+        "ipc,mxm",
+        "pid,llc",
+        "pid,mxm",
+        "shm,llc",
+        "shm,mxm",
+        "tmp,auto",
+        "pid shm,auto",
+        "pid tmp,mxm",
+        "shm tmp,llc",
+        "pid shm tmp ipc,auto"
+    })
+    void eachMediumIsUsedOnlyWhereItReaches(String apart, String netmod) {
         List<String> rank = TestJob.rankCommand(ContainersIT.class);
         Outcome outcome = Command.of(
                         List.of("unshare", "-rpfin", "--mount-proc", "--kill-child", "sh", "-c", CONTAINERS, "sh"),
@@ -77,6 +89,7 @@ class ContainersIT {
                 .env("WORK", work.toString())
                 .env("TMPDIR", work.toString())
                 .env("APART", apart)
+                .env("BATON_NETMOD", netmod)
                 .run()
                 .assertSuccess();
         boolean pid = apart.contains("pid");
@@ -87,8 +100,9 @@ class ContainersIT {
                 outcome.lines(),
                 outcome::toString);
         String err = outcome.err();
-        assertEquals(pid || shm, err.contains("libfabric's shared memory needs"), err);
-        assertEquals(pid || apart.contains("ipc"), err.contains("UCX's shared memory needs"), err);
+        assertEquals(netmod.equals("llc") && (pid || shm), err.contains("libfabric's shared memory needs"), err);
+        assertEquals(
+                netmod.equals("mxm") && (pid || apart.contains("ipc")), err.contains("UCX's shared memory needs"), err);
         assertFalse(err.contains("full"), err);
     }
 
