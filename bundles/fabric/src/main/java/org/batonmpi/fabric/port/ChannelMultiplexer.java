@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A port and the channels on it. It is closed with its last channel, and takes no new ones once many have come and
  * gone: libraries forget a peer reliably only by closing. The engine's lock guards it.
  */
-final class ChannelMultiplexer implements NativePort.Callbacks {
+final class ChannelMultiplexer implements NativePort.PortCallbacks {
     private static final int MAX_CLOSED_CHANNELS = 32;
     private static final int FENCE_ROUNDS = 2_000;
 

@@ -63,7 +63,7 @@ public final class NativeFabric implements Fabric {
 
     /** Opens a port and closes it again, and returns its description. */
     public static String probe(NativePort.PortFactory portFactory) throws IOException {
-        NativePort port = portFactory.open(new NativePort.Callbacks() {
+        NativePort port = portFactory.open(new NativePort.PortCallbacks() {
             @Override
             public void onMessage(MemorySegment memory, long offset, int bytes) {}
 

@@ -22,11 +22,11 @@ public interface NativePort {
     /** Opens ports. */
     interface PortFactory {
         /** Opens a port, or says why not with nothing left allocated. */
-        NativePort open(Callbacks callbacks) throws IOException;
+        NativePort open(PortCallbacks callbacks) throws IOException;
     }
 
     /** What a port reports. No method throws or calls the port. */
-    interface Callbacks {
+    interface PortCallbacks {
         /** Takes a message, which is valid only during the call. */
         void onMessage(MemorySegment memory, long offset, int bytes);
 

@@ -29,7 +29,7 @@ final class LibfabricPort implements NativePort {
 
     private final Domain domain;
     private final @Nullable RegionFiles files;
-    private final Callbacks callbacks;
+    private final PortCallbacks callbacks;
     private final byte[] address;
     private final int maxMessageBytes;
     private final long maxTaggedBytes;
@@ -52,7 +52,7 @@ final class LibfabricPort implements NativePort {
             Medium medium,
             @Nullable String device,
             String job,
-            Callbacks callbacks,
+            PortCallbacks callbacks,
             boolean alwaysRegisters)
             throws IOException {
         this.callbacks = callbacks;

@@ -51,7 +51,7 @@ final class UcxPort implements NativePort {
 
     private final UcxLibrary ucx;
     private final UcxWorker worker;
-    private final Callbacks callbacks;
+    private final PortCallbacks callbacks;
     private final int maxMessageBytes;
     private final long errorHandler;
     private final long eager;
@@ -78,7 +78,7 @@ final class UcxPort implements NativePort {
     /** Whether the upcalls do anything: from the end of the constructor until {@link #close}. */
     private boolean open;
 
-    UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, Callbacks callbacks) throws IOException {
+    UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, PortCallbacks callbacks) throws IOException {
         this.ucx = ucx;
         this.callbacks = callbacks;
         maxMessageBytes = medium == Medium.TCP ? TCP_MESSAGE_BYTES : MESSAGE_BYTES;

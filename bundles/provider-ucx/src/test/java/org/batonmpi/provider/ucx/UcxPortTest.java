@@ -22,7 +22,7 @@ import org.batonmpi.testkit.Installed;
 import org.batonmpi.testkit.Rig;
 import org.junit.jupiter.api.Test;
 
-class UcxPortTest implements NativePort.Callbacks {
+class UcxPortTest implements NativePort.PortCallbacks {
     private static final int BYTES = 32;
 
     private final MemorySegment buffer = Arena.ofAuto().allocate(BYTES);
