@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * must make the collective calls, which include those that make communicators, in the same order.
  *
  * <p>The methods whose names begin with a capital are the mpiJava dialect's. Their offsets count elements.
+ *
+ * <p>The {@linkplain mpi package} defines buffers, items, collective calls and the errors that many calls share.
  */
 public class Comm implements Freeable, Cloneable {
     /** Makes {@link Intracomm#splitType} group the ranks of each host. */
@@ -110,7 +112,12 @@ public class Comm implements Freeable, Cloneable {
         return new CommunicatorFactory(registry(), core());
     }
 
-    /** Returns the number of ranks; in an intercommunicator, of the local group. */
+    /**
+     * Returns the number of ranks. For an intercommunicator, it counts the local group.
+     *
+     * @return the number of ranks, from 1 up
+     * @throws MPIException {@code ERR_COMM} if the communicator is null or has been freed
+     */
     public final int getSize() {
         try {
             return core().size();
@@ -119,7 +126,12 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns this process's rank. */
+    /**
+     * Returns this process's rank in the communicator.
+     *
+     * @return a number from 0 to {@code getSize() - 1}
+     * @throws MPIException {@code ERR_COMM} if the communicator is null or has been freed
+     */
     public final int getRank() {
         try {
             return core().rank();
@@ -155,7 +167,15 @@ public class Comm implements Freeable, Cloneable {
                 && this != MPI.COMM_SELF;
     }
 
-    /** Returns {@code MPI.IDENT}, {@code CONGRUENT} if the groups are the same, {@code SIMILAR} if only their order differs, or {@code UNEQUAL}. */
+    /**
+     * Compares two communicators, without communicating.
+     *
+     * @param comm1 one communicator
+     * @param comm2 the other
+     * @return {@code MPI.IDENT} if they are the same communicator, {@code CONGRUENT} if they have the same members in
+     *     the same order, {@code SIMILAR} if only the order differs, and otherwise {@code UNEQUAL}
+     * @throws MPIException {@code ERR_COMM} if either is null or has been freed
+     */
     public static int compare(Comm comm1, Comm comm2) {
         try {
             return Compare(comm1, comm2);
@@ -164,7 +184,13 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns a communicator with the same groups, topology, attributes and error handler. Collective. */
+    /**
+     * Makes a communicator with the same groups, topology, attributes and error handler, whose messages never mix with
+     * this one's. The call is collective.
+     *
+     * @return the new communicator
+     * @throws MPIException one of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public Comm dup() {
         try {
             return duplicate(CollectiveKind.DUP);
@@ -226,7 +252,12 @@ public class Comm implements Freeable, Cloneable {
         return request;
     }
 
-    /** Makes it null. Operations under way still finish. */
+    /**
+     * Frees the communicator, which becomes null. The call does not wait for other ranks, and operations that are under
+     * way still finish.
+     *
+     * @throws MPIException {@code ERR_COMM} if it is null already, or is {@code COMM_WORLD} or {@code COMM_SELF}
+     */
     @Override
     public final void free() {
         try {
@@ -236,7 +267,12 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Waits for all members, and frees it. The connections to other jobs close when no communicator needs them. */
+    /**
+     * Waits for all members, and then frees the communicator. The connections to other jobs close when no communicator
+     * needs them. The call is collective.
+     *
+     * @throws MPIException one of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void disconnect() {
         try {
             core().within(CollectiveKind.DISCONNECT, () -> Collectives.barrier(core().collectiveState(), null));
@@ -249,12 +285,17 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /**
-     * Joins two disjoint groups. Collective over both.
+     * Joins two disjoint groups in an intercommunicator. The call is collective over both groups. Each group has a
+     * leader, and the two leaders talk to each other through this communicator.
      *
-     * @param localComm this process's group
-     * @param localLeader the rank in {@code localComm} that talks to the other group
-     * @param remoteLeader the other leader's rank in this communicator, which both leaders are in
-     * @param tag tells apart calls that are made at the same time
+     * @param localComm an intracommunicator of this process's group
+     * @param localLeader the rank of this group's leader in {@code localComm}
+     * @param remoteLeader the rank of the other leader in this communicator
+     * @param tag a number from 0 up that tells apart calls made at the same time
+     * @return the intercommunicator
+     * @throws MPIException {@code ERR_COMM} if {@code localComm} is an intercommunicator; {@code ERR_ROOT} for a bad
+     *     local leader; {@code ERR_RANK} for a bad remote leader; {@code ERR_TAG} for a negative tag; {@code ERR_GROUP}
+     *     if the groups overlap
      */
     public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag) {
         try {
@@ -325,7 +366,14 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Stores a copy of a serialisable value, which duplicates inherit. */
+    /**
+     * Stores a serialised copy of a value on the communicator, in this process only. Duplicates inherit it.
+     *
+     * @param keyval a key from {@link #createKeyval}
+     * @param value the value
+     * @throws MPIException {@code ERR_KEYVAL} if the key did not come from {@code createKeyval} or has been freed;
+     *     {@code ERR_ARG} if the value is not serialisable
+     */
     public final void setAttr(int keyval, @Nullable Object value) {
         try {
             Attr_put(keyval, value);
@@ -334,7 +382,13 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns a copy of an attribute, or null. The predefined ones, such as {@code MPI.TAG_UB}, are Integers. */
+    /**
+     * Returns a copy of an attribute. The predefined ones, such as {@code MPI.TAG_UB}, are {@code Integer}s.
+     *
+     * @param keyval a key from {@link #createKeyval}, or a predefined one
+     * @return the value, or null if none is stored
+     * @throws MPIException {@code ERR_KEYVAL} if the key did not come from {@code createKeyval} or has been freed
+     */
     public final @Nullable Object getAttr(int keyval) {
         try {
             return Attr_get(keyval);
@@ -352,12 +406,24 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Ends the whole job with this exit status. In a container or a {@code Session} it asks the launcher to, and throws. */
+    /**
+     * Ends the whole job. The call is not collective. In an OSGi container or a {@code Session} it asks the launcher to
+     * end the job, and throws instead of ending this process.
+     *
+     * @param errorcode the job's exit status, of which the system keeps the low eight bits
+     */
     public final void abort(int errorcode) {
         Lifecycle.current().termination().abort(errorcode);
     }
 
-    /** Sets what errors do, here and in the communicators later made from this one. */
+    /**
+     * Sets what an error does, on this communicator and on those that are later made from it. It affects this process
+     * only.
+     *
+     * @param errhandler {@code MPI.ERRORS_RETURN} to throw, or {@code ERRORS_ARE_FATAL} or {@code ERRORS_ABORT} to end
+     *     the job
+     * @throws MPIException {@code ERR_ARG} if the handler is null
+     */
     public final void setErrhandler(Errhandler errhandler) {
         try {
             Errhandler_set(errhandler);
@@ -421,7 +487,22 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends a message, and returns when the buffer may be changed. Up to 128 KiB needs no posted receive. */
+    /**
+     * Sends a message in standard mode. The buffer belongs to Baton until the call returns, which does not mean that
+     * the message has been received.
+     *
+     * <p>A message of up to 128 KiB does not wait for a matching receive, as long as the receiver has memory left for
+     * early messages. A larger one waits.
+     *
+     * @param buf the buffer to send from
+     * @param count the number of items
+     * @param type the datatype of one item
+     * @param dest the receiver's rank, or {@code MPI.PROC_NULL} to send nothing
+     * @param tag a number from 0 up, by which a receive can select the message
+     * @throws MPIException {@code ERR_RANK} or {@code ERR_TAG} for a rank or a tag that is out of range; or one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#peer-errors">errors that another rank causes</a>
+     */
     public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
         try {
             core().messenger().send(buf, 0, count, Datatype.use(type), dest, tag);
@@ -439,7 +520,19 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Starts {@link #send(Object, int, Datatype, int, int)}. */
+    /**
+     * Starts {@link #send(Object, int, Datatype, int, int)} and returns at once. The program must not change the buffer
+     * until the request is complete.
+     *
+     * @param buf the buffer to send from
+     * @param count the number of items
+     * @param type the datatype of one item
+     * @param dest the receiver's rank, or {@code MPI.PROC_NULL} to send nothing
+     * @param tag a number from 0 up, by which a receive can select the message
+     * @return the request, whose completing call reports a failure of the transfer
+     * @throws MPIException {@code ERR_RANK} or {@code ERR_TAG} for a rank or a tag that is out of range;
+     *     {@code ERR_REVOKED}; or one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>
+     */
     public final Request iSend(@Nullable Object buf, long count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.STANDARD, false);
@@ -448,7 +541,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iSend(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.STANDARD, false);
@@ -457,7 +553,13 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns an inactive request that does {@link #send(Object, int, Datatype, int, int)} each time it is started. */
+    /**
+     * Prepares a standard send that can be started many times. The arguments are those of
+     * {@link #send(Object, int, Datatype, int, int)}, and are checked now. Each start sends what the buffer holds at
+     * that moment, and the buffer belongs to Baton from each start until the request is complete.
+     *
+     * @return an inactive request
+     */
     public final Prequest sendInit(@Nullable Object buf, long count, Datatype type, int dest, int tag) {
         try {
             return Prequest.sending(core(), buf, 0, count, type, dest, tag, SendMode.STANDARD);
@@ -466,7 +568,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #sendInit(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return Prequest.sending(core(), buf, 0, count, type, dest, tag, SendMode.STANDARD);
@@ -475,7 +580,21 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends a copy that counts against the attached buffer, and returns at once. */
+    /**
+     * Sends a copy of a message, without waiting for a receive. The copy counts against the buffer given to
+     * {@link MPI#attachBuffer} until it has left. If it does not fit there and is at most 128 KiB long, it goes as a
+     * standard send. The program may change its buffer once the call has returned.
+     *
+     * @param buf the buffer to send from
+     * @param count the number of items
+     * @param type the datatype of one item
+     * @param dest the receiver's rank, or {@code MPI.PROC_NULL} to send nothing
+     * @param tag a number from 0 up, by which a receive can select the message
+     * @throws MPIException {@code ERR_BUFFER} if a larger message does not fit in the attached buffer; {@code ERR_RANK}
+     *     or {@code ERR_TAG} for a rank or a tag that is out of range; or one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#peer-errors">errors that another rank causes</a>
+     */
     public final void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
         try {
             sendAndWait(buf, 0, count, type, dest, tag, SendMode.BUFFERED);
@@ -493,7 +612,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Starts {@link #bSend(Object, int, Datatype, int, int)}. */
+    /**
+     * Starts {@link #bSend(Object, int, Datatype, int, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request ibSend(@Nullable Object buf, long count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.BUFFERED, false);
@@ -502,7 +624,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #ibSend(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.BUFFERED, false);
@@ -520,7 +645,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #bSendInit(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return Prequest.sending(core(), buf, 0, count, type, dest, tag, SendMode.BUFFERED);
@@ -529,7 +657,19 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends a message, and returns only when a receive has matched it. */
+    /**
+     * Sends a message, and returns only when a receive has matched it. The buffer belongs to Baton until the call
+     * returns.
+     *
+     * @param buf the buffer to send from
+     * @param count the number of items
+     * @param type the datatype of one item
+     * @param dest the receiver's rank, or {@code MPI.PROC_NULL} to send nothing
+     * @param tag a number from 0 up, by which a receive can select the message
+     * @throws MPIException {@code ERR_RANK} or {@code ERR_TAG} for a rank or a tag that is out of range; or one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#peer-errors">errors that another rank causes</a>
+     */
     public final void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
         try {
             sendAndWait(buf, 0, count, type, dest, tag, SendMode.SYNCHRONOUS);
@@ -547,7 +687,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Starts {@link #sSend(Object, int, Datatype, int, int)}. */
+    /**
+     * Starts {@link #sSend(Object, int, Datatype, int, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request isSend(@Nullable Object buf, long count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.SYNCHRONOUS, false);
@@ -556,7 +699,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #isSend(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.SYNCHRONOUS, false);
@@ -574,7 +720,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #sSendInit(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return Prequest.sending(core(), buf, 0, count, type, dest, tag, SendMode.SYNCHRONOUS);
@@ -583,7 +732,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends to a receive that is known to be posted. Baton treats it as a standard send. */
+    /**
+     * Sends to a receive that the program knows to be posted. Baton treats it exactly as
+     * {@link #send(Object, int, Datatype, int, int)}.
+     */
     public final void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
         try {
             core().messenger().send(buf, 0, count, Datatype.use(type), dest, tag);
@@ -601,7 +753,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Starts {@link #rSend(Object, int, Datatype, int, int)}. */
+    /**
+     * Starts {@link #rSend(Object, int, Datatype, int, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request irSend(@Nullable Object buf, long count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.STANDARD, false);
@@ -610,7 +765,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #irSend(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return startSend(buf, 0, count, type, dest, tag, SendMode.STANDARD, false);
@@ -628,7 +786,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #rSendInit(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) {
         try {
             return Prequest.sending(core(), buf, 0, count, type, dest, tag, SendMode.STANDARD);
@@ -637,7 +798,21 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Receives a message of at most {@code count} items. Nothing past the message is touched; a longer one is {@code MPI.ERR_TRUNCATE}. The source and the tag may be wildcards. */
+    /**
+     * Waits for a message and receives it. Of the matching messages from one sender, it takes the one that was sent
+     * first. The buffer belongs to Baton until the call returns, and nothing past the end of the message is touched.
+     *
+     * @param buf the buffer to receive into
+     * @param count the most items that the message may have
+     * @param type the datatype of one item
+     * @param source the sender's rank, {@code MPI.ANY_SOURCE}, or {@code MPI.PROC_NULL} to receive nothing
+     * @param tag the tag to match, or {@code MPI.ANY_TAG}
+     * @return the message's source, tag and size
+     * @throws MPIException {@code ERR_TRUNCATE} if the message is longer than {@code count} items; {@code ERR_TYPE} if
+     *     it was sent as another type; {@code ERR_RANK} or {@code ERR_TAG} for a rank or a tag that is out of range; or
+     *     one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#peer-errors">errors that another rank causes</a>
+     */
     public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) {
         try {
             return receive(buf, 0, count, type, source, tag);
@@ -655,7 +830,19 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Starts {@link #recv(Object, int, Datatype, int, int)}. */
+    /**
+     * Starts {@link #recv(Object, int, Datatype, int, int)} and returns at once. The program must neither read nor
+     * change the buffer until the request is complete.
+     *
+     * @param buf the buffer to receive into
+     * @param count the most items that the message may have
+     * @param type the datatype of one item
+     * @param source the sender's rank, {@code MPI.ANY_SOURCE}, or {@code MPI.PROC_NULL} to receive nothing
+     * @param tag the tag to match, or {@code MPI.ANY_TAG}
+     * @return the request, whose completing call gives the status or reports a failure such as {@code ERR_TRUNCATE}
+     * @throws MPIException {@code ERR_RANK} or {@code ERR_TAG} for a rank or a tag that is out of range;
+     *     {@code ERR_REVOKED}; or one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>
+     */
     public final Request iRecv(@Nullable Object buf, long count, Datatype type, int source, int tag) {
         try {
             return startReceive(buf, 0, count, type, source, tag);
@@ -664,7 +851,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iRecv(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) {
         try {
             return startReceive(buf, 0, count, type, source, tag);
@@ -673,7 +863,13 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns an inactive request that receives each time it is started. */
+    /**
+     * Prepares a receive that can be started many times. The arguments are those of
+     * {@link #recv(Object, int, Datatype, int, int)}, and are checked now. The buffer belongs to Baton from each start
+     * until the request is complete.
+     *
+     * @return an inactive request
+     */
     public final Prequest recvInit(@Nullable Object buf, long count, Datatype type, int source, int tag) {
         try {
             return Prequest.receiving(core(), buf, 0, count, type, source, tag);
@@ -682,7 +878,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #recvInit(Object, long, Datatype, int, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) {
         try {
             return Prequest.receiving(core(), buf, 0, count, type, source, tag);
@@ -691,7 +890,24 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends and receives at the same time, so that ranks in a ring cannot deadlock. */
+    /**
+     * Sends one message and receives another at the same time, so that ranks in a ring cannot deadlock. Both buffers
+     * belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param dest the receiver's rank, or {@code MPI.PROC_NULL} to send nothing
+     * @param sendtag the tag of the message that is sent, from 0 up
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the most items that the received message may have
+     * @param recvtype the datatype of one item that is received
+     * @param source the sender's rank, {@code MPI.ANY_SOURCE}, or {@code MPI.PROC_NULL} to receive nothing
+     * @param recvtag the tag of the message to receive, or {@code MPI.ANY_TAG}
+     * @return the received message's source, tag and size
+     * @throws MPIException as {@link #send(Object, int, Datatype, int, int)} and
+     *     {@link #recv(Object, int, Datatype, int, int)} do
+     */
     public final Status sendRecv(
             @Nullable Object sendbuf,
             int sendcount,
@@ -731,7 +947,12 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends a buffer and receives into it. */
+    /**
+     * Does {@link #sendRecv(Object, int, Datatype, int, int, Object, int, Datatype, int, int)} with one buffer: it
+     * sends a copy of the items, and receives in their place.
+     *
+     * @return the received message's source, tag and size
+     */
     public final Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag) {
         try {
@@ -751,7 +972,16 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Waits for a matching message, and describes it without receiving it. */
+    /**
+     * Waits for a matching message, and describes it without receiving it. Another thread may then receive it first;
+     * {@link Message#mProbe} prevents that.
+     *
+     * @param source the sender's rank, {@code MPI.ANY_SOURCE}, or {@code MPI.PROC_NULL} to receive nothing
+     * @param tag the tag to match, or {@code MPI.ANY_TAG}
+     * @return the message's source, tag and size
+     * @throws MPIException {@code ERR_RANK} or {@code ERR_TAG} for a rank or a tag that is out of range; or one of the
+     *     <a href="package-summary.html#peer-errors">errors that another rank causes</a>
+     */
     public final Status probe(int source, int tag) {
         try {
             return Probe(source, tag);
@@ -760,7 +990,11 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Does {@link #probe}, or returns null if no such message is there. */
+    /**
+     * Does {@link #probe} without waiting.
+     *
+     * @return the message's source, tag and size, or null if no matching message has arrived
+     */
     public final @Nullable Status iProbe(int source, int tag) {
         try {
             return Iprobe(source, tag);
@@ -769,7 +1003,18 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Packs items into a byte array from a position, and returns the position after them. */
+    /**
+     * Copies items into an array of bytes, which can then be sent as {@code MPI.PACKED}. The call does not communicate.
+     *
+     * @param inbuf the buffer that holds the items
+     * @param incount the number of items
+     * @param type the datatype of one item
+     * @param outbuf the array to pack into
+     * @param position where to start in that array, in bytes
+     * @return the position after the packed items, in bytes
+     * @throws MPIException {@code ERR_ARG} for a negative position; {@code ERR_TRUNCATE} if the items do not fit in the
+     *     array; or one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>
+     */
     public final int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position) {
         try {
             return Pack(inbuf, 0, incount, type, outbuf, position);
@@ -778,7 +1023,18 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Unpacks items from a position of a byte array, and returns the position after them. */
+    /**
+     * Copies items out of an array that {@link #pack} has filled. The call does not communicate.
+     *
+     * @param inbuf the packed array
+     * @param position where to start in that array, in bytes
+     * @param outbuf the buffer that receives the items
+     * @param outcount the number of items
+     * @param type the datatype of one item
+     * @return the position after the unpacked items, in bytes
+     * @throws MPIException {@code ERR_ARG} for a negative position; {@code ERR_TRUNCATE} if the array ends before the
+     *     items do; or one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>
+     */
     public final int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type) {
         try {
             return Unpack(inbuf, position, outbuf, 0, outcount, type);
@@ -787,7 +1043,15 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns how many bytes packing so many items takes. */
+    /**
+     * Returns how much room {@link #pack} needs.
+     *
+     * @param incount the number of items
+     * @param type the datatype of one item
+     * @return the size in bytes
+     * @throws MPIException {@code ERR_COUNT} if the count is negative or the size exceeds an int; {@code ERR_TYPE} for
+     *     {@code MPI.OBJECT}, whose size is not known in advance
+     */
     public final int packSize(int incount, Datatype type) {
         try {
             return Pack_size(incount, type);
@@ -796,17 +1060,32 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Returns once every rank has called it. */
+    /**
+     * Returns once every rank has called it. The call is collective.
+     *
+     * @throws MPIException one of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void barrier() {
         CollectiveCalls.barrier(this, CallStyle.BLOCK);
     }
 
-    /** Starts {@link #barrier()}. */
+    /** Starts {@link #barrier()} and returns at once. */
     public final Request iBarrier() {
         return CollectiveCalls.barrier(this, CallStyle.START);
     }
 
-    /** Copies the root's buffer into everyone else's. */
+    /**
+     * Copies the root's buffer into the buffer of every other rank. The call is collective. The buffer belongs to Baton
+     * until the call returns.
+     *
+     * @param buf the data at the root, and the place for it at the other ranks
+     * @param count the number of items
+     * @param type the datatype of one item
+     * @param root the rank of the root, which must be the same at every rank
+     * @throws MPIException {@code ERR_ROOT} if the root is not a rank of this communicator; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void bcast(@Nullable Object buf, int count, Datatype type, int root) {
         CollectiveCalls.bcast(this, CallStyle.BLOCK, buf, 0, count, type, root);
     }
@@ -816,17 +1095,36 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.bcast(this, CallStyle.BLOCK, buf, 0, count, type, root);
     }
 
-    /** Starts {@link #bcast(Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #bcast(Object, int, Datatype, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iBcast(@Nullable Object buf, long count, Datatype type, int root) {
         return CollectiveCalls.bcast(this, CallStyle.START, buf, 0, count, type, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iBcast(Object, long, Datatype, int)} with Open MPI's exact signature, which takes only NIO buffers.
+     */
     public final Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) {
         return CollectiveCalls.bcast(this, CallStyle.START, buf, 0, count, type, root);
     }
 
-    /** Collects one block from each rank at the root, in rank order. {@code recvcount} is the size of one block. */
+    /**
+     * Collects one block of items from each rank at the root, in rank order. The call is collective. Both buffers
+     * belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the room for the blocks of all ranks; only the root's is used
+     * @param recvcount the number of items in one block, not in all
+     * @param recvtype the datatype of one item that is received
+     * @param root the rank of the root, which must be the same at every rank
+     * @throws MPIException {@code ERR_ROOT} if the root is not a rank of this communicator; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void gather(
             @Nullable Object sendbuf,
             int sendcount,
@@ -852,7 +1150,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Starts {@link #gather(Object, int, Datatype, Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #gather(Object, int, Datatype, Object, int, Datatype, int)} and returns at once. Both buffers
+     * belong to Baton until the request is complete.
+     */
     public final Request iGather(
             @Nullable Object sendbuf,
             long sendcount,
@@ -865,7 +1166,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iGather(Object, long, Datatype, Object, long, Datatype, int)} with Open MPI's exact signature, which
+     * takes only NIO buffers.
+     */
     public final Request iGather(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -878,7 +1182,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Gathers in place: the root's buffer already holds its own block, and the other ranks send theirs. */
+    /**
+     * Does {@link #gather(Object, int, Datatype, Object, int, Datatype, int)} in place. The root's buffer has room for
+     * all blocks and already holds its own. At the other ranks the buffer is the block to send.
+     */
     public final void gather(@Nullable Object buf, int count, Datatype type, int root) {
         CollectiveCalls.gather(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
@@ -888,19 +1195,39 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.gather(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
-    /** Starts {@link #gather(Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #gather(Object, int, Datatype, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iGather(@Nullable Object buf, long count, Datatype type, int root) {
         return CollectiveCalls.gather(
                 this, CallStyle.START, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iGather(Object, long, Datatype, int)} with Open MPI's exact signature, which takes only NIO buffers.
+     */
     public final Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) {
         return CollectiveCalls.gather(
                 this, CallStyle.START, inPlaceAt(root, buf), 0, count, type, buf, 0, count, type, root);
     }
 
-    /** Gathers blocks of different sizes. Rank i's lands {@code displs[i]} items into the root's buffer. */
+    /**
+     * Collects one block from each rank at the root, where the blocks may differ in size. The call is collective. Both
+     * buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the room for the blocks of all ranks; only the root's is used
+     * @param recvcount the number of items from each rank; only the root's is used
+     * @param displs where each rank's block starts in {@code recvbuf}, in items; only the root's is used
+     * @param recvtype the datatype of one item that is received
+     * @param root the rank of the root, which must be the same at every rank
+     * @throws MPIException {@code ERR_ARG} if an array has too few entries; {@code ERR_ROOT} if the root is not a rank
+     *     of this communicator; one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one
+     *     of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void gatherv(
             @Nullable Object sendbuf,
             int sendcount,
@@ -928,7 +1255,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
-    /** Starts {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)}. */
+    /**
+     * Starts {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)} and returns at once. Both
+     * buffers belong to Baton until the request is complete.
+     */
     public final Request iGatherv(
             @Nullable Object sendbuf,
             long sendcount,
@@ -942,7 +1272,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iGatherv(Object, long, Datatype, Object, int[], int[], Datatype, int)} with Open MPI's exact
+     * signature, which takes only NIO buffers.
+     */
     public final Request iGatherv(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -956,7 +1289,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype, root);
     }
 
-    /** The root's side of a gatherv in place. */
+    /**
+     * Is the root's call of {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)} in place: its
+     * buffer already holds its own block.
+     */
     public final void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         CollectiveCalls.gatherv(
                 this,
@@ -973,7 +1309,10 @@ public class Comm implements Freeable, Cloneable {
                 root);
     }
 
-    /** Starts {@link #gatherv(Object, int[], int[], Datatype, int)}. */
+    /**
+     * Starts {@link #gatherv(Object, int[], int[], Datatype, int)} and returns at once. The buffer belongs to Baton
+     * until the request is complete.
+     */
     public final Request iGatherv(
             @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         return CollectiveCalls.gatherv(
@@ -991,7 +1330,10 @@ public class Comm implements Freeable, Cloneable {
                 root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iGatherv(Object, int[], int[], Datatype, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iGatherv(
             @Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         return CollectiveCalls.gatherv(
@@ -1009,7 +1351,10 @@ public class Comm implements Freeable, Cloneable {
                 root);
     }
 
-    /** The side of a gatherv that the ranks other than the root call. */
+    /**
+     * Is the call of {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)} for the ranks other
+     * than the root, which need no receiving arguments.
+     */
     public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
         CollectiveCalls.gatherv(
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
@@ -1021,19 +1366,39 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
-    /** Starts {@link #gatherv(Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #gatherv(Object, int, Datatype, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iGatherv(@Nullable Object sendbuf, long sendcount, Datatype sendtype, int root) {
         return CollectiveCalls.gatherv(
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iGatherv(Object, long, Datatype, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) {
         return CollectiveCalls.gatherv(
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, null, 0, null, null, null, root);
     }
 
-    /** Deals the root's buffer out in rank order. {@code sendcount} is the size of one block. */
+    /**
+     * Deals the root's buffer out, one block of items to each rank, in rank order. The call is collective. Both buffers
+     * belong to Baton until the call returns.
+     *
+     * @param sendbuf the blocks for all ranks; only the root's is used
+     * @param sendcount the number of items in one block, not in all
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items that this rank receives
+     * @param recvtype the datatype of one item that is received
+     * @param root the rank of the root, which must be the same at every rank
+     * @throws MPIException {@code ERR_ROOT} if the root is not a rank of this communicator; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void scatter(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1059,7 +1424,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Starts {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)} and returns at once. Both buffers
+     * belong to Baton until the request is complete.
+     */
     public final Request iScatter(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1072,7 +1440,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScatter(Object, long, Datatype, Object, long, Datatype, int)} with Open MPI's exact signature,
+     * which takes only NIO buffers.
+     */
     public final Request iScatter(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1085,7 +1456,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Scatters in place: the root's block stays where it is, and the other ranks receive theirs. */
+    /**
+     * Does {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)} in place. The root's buffer holds all
+     * blocks, and its own stays where it is. At the other ranks the buffer receives one block.
+     */
     public final void scatter(@Nullable Object buf, int count, Datatype type, int root) {
         CollectiveCalls.scatter(this, CallStyle.BLOCK, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
@@ -1095,19 +1469,40 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.scatter(this, CallStyle.BLOCK, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
-    /** Starts {@link #scatter(Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #scatter(Object, int, Datatype, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iScatter(@Nullable Object buf, long count, Datatype type, int root) {
         return CollectiveCalls.scatter(
                 this, CallStyle.START, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScatter(Object, long, Datatype, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) {
         return CollectiveCalls.scatter(
                 this, CallStyle.START, buf, 0, count, type, inPlaceAt(root, buf), 0, count, type, root);
     }
 
-    /** Scatters blocks of different sizes. Rank i's starts {@code displs[i]} items into the root's buffer. */
+    /**
+     * Deals the root's buffer out in blocks that may differ in size. The call is collective. Both buffers belong to
+     * Baton until the call returns.
+     *
+     * @param sendbuf the blocks for all ranks; only the root's is used
+     * @param sendcount the number of items for each rank; only the root's is used
+     * @param displs where each rank's block starts in {@code sendbuf}, in items; only the root's is used
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items that this rank receives
+     * @param recvtype the datatype of one item that is received
+     * @param root the rank of the root, which must be the same at every rank
+     * @throws MPIException {@code ERR_ARG} if an array has too few entries; {@code ERR_ROOT} if the root is not a rank
+     *     of this communicator; one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one
+     *     of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void scatterv(
             @Nullable Object sendbuf,
             int @Nullable [] sendcount,
@@ -1135,7 +1530,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Starts {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)} and returns at once. Both
+     * buffers belong to Baton until the request is complete.
+     */
     public final Request iScatterv(
             @Nullable Object sendbuf,
             int @Nullable [] sendcount,
@@ -1149,7 +1547,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScatterv(Object, int[], int[], Datatype, Object, long, Datatype, int)} with Open MPI's exact
+     * signature, which takes only NIO buffers.
+     */
     public final Request iScatterv(
             @Nullable Buffer sendbuf,
             int @Nullable [] sendcount,
@@ -1163,7 +1564,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, displs, sendtype, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The root's side of a scatterv in place. */
+    /**
+     * Is the root's call of {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)} in place: its
+     * own block stays where it is.
+     */
     public final void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         CollectiveCalls.scatterv(
                 this,
@@ -1180,7 +1584,10 @@ public class Comm implements Freeable, Cloneable {
                 root);
     }
 
-    /** Starts {@link #scatterv(Object, int[], int[], Datatype, int)}. */
+    /**
+     * Starts {@link #scatterv(Object, int[], int[], Datatype, int)} and returns at once. The buffer belongs to Baton
+     * until the request is complete.
+     */
     public final Request iScatterv(
             @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         return CollectiveCalls.scatterv(
@@ -1198,7 +1605,10 @@ public class Comm implements Freeable, Cloneable {
                 root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScatterv(Object, int[], int[], Datatype, int)} with Open MPI's exact signature, which takes only
+     * NIO buffers.
+     */
     public final Request iScatterv(
             @Nullable Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         return CollectiveCalls.scatterv(
@@ -1216,7 +1626,10 @@ public class Comm implements Freeable, Cloneable {
                 root);
     }
 
-    /** The side of a scatterv that the ranks other than the root call. */
+    /**
+     * Is the call of {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)} for the ranks other
+     * than the root, which need no sending arguments.
+     */
     public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
         CollectiveCalls.scatterv(
                 this, CallStyle.BLOCK, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
@@ -1228,19 +1641,37 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Starts {@link #scatterv(Object, int, Datatype, int)}. */
+    /**
+     * Starts {@link #scatterv(Object, int, Datatype, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iScatterv(@Nullable Object recvbuf, long recvcount, Datatype recvtype, int root) {
         return CollectiveCalls.scatterv(
                 this, CallStyle.START, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScatterv(Object, long, Datatype, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) {
         return CollectiveCalls.scatterv(
                 this, CallStyle.START, null, 0, null, null, null, recvbuf, 0, recvcount, recvtype, root);
     }
 
-    /** Gives every rank one block from each, in rank order. */
+    /**
+     * Gives every rank one block of items from each rank, in rank order. The call is collective. Both buffers belong to
+     * Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the room for the blocks of all ranks
+     * @param recvcount the number of items in one block, not in all
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of
+     *     the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void allGather(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1264,7 +1695,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Starts {@link #allGather(Object, int, Datatype, Object, int, Datatype)}. */
+    /**
+     * Starts {@link #allGather(Object, int, Datatype, Object, int, Datatype)} and returns at once. Both buffers belong
+     * to Baton until the request is complete.
+     */
     public final Request iAllGather(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1276,7 +1710,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllGather(Object, long, Datatype, Object, long, Datatype)} with Open MPI's exact signature, which
+     * takes only NIO buffers.
+     */
     public final Request iAllGather(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1288,7 +1725,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Gathers to all in place: each buffer already holds its own rank's block. */
+    /**
+     * Does {@link #allGather(Object, int, Datatype, Object, int, Datatype)} in place: each rank's buffer already holds
+     * its own block where that belongs.
+     */
     public final void allGather(@Nullable Object buf, int count, Datatype type) {
         CollectiveCalls.allGather(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
@@ -1298,19 +1738,38 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.allGather(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
-    /** Starts {@link #allGather(Object, int, Datatype)}. */
+    /**
+     * Starts {@link #allGather(Object, int, Datatype)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iAllGather(@Nullable Object buf, long count, Datatype type) {
         return CollectiveCalls.allGather(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllGather(Object, long, Datatype)} with Open MPI's exact signature, which takes only NIO buffers.
+     */
     public final Request iAllGather(@Nullable Buffer buf, int count, Datatype type) {
         return CollectiveCalls.allGather(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, count, type, buf, 0, count, type);
     }
 
-    /** Gathers blocks of different sizes to all. */
+    /**
+     * Gives every rank one block from each rank, where the blocks may differ in size. The call is collective. Both
+     * buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items from each rank
+     * @param displs where each rank's block starts in {@code recvbuf}, in items
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException {@code ERR_ARG} if an array has too few entries; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void allGatherv(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1336,7 +1795,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** Starts {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
+    /**
+     * Starts {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)} and returns at once. Both
+     * buffers belong to Baton until the request is complete.
+     */
     public final Request iAllGatherv(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1349,7 +1811,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllGatherv(Object, long, Datatype, Object, int[], int[], Datatype)} with Open MPI's exact
+     * signature, which takes only NIO buffers.
+     */
     public final Request iAllGatherv(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1362,25 +1827,46 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** Gathers blocks of different sizes to all, in place. */
+    /**
+     * Does {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)} in place: each rank's buffer
+     * already holds its own block where that belongs.
+     */
     public final void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         CollectiveCalls.allGatherv(
                 this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** Starts {@link #allGatherv(Object, int[], int[], Datatype)}. */
+    /**
+     * Starts {@link #allGatherv(Object, int[], int[], Datatype)} and returns at once. The buffer belongs to Baton until
+     * the request is complete.
+     */
     public final Request iAllGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         return CollectiveCalls.allGatherv(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllGatherv(Object, int[], int[], Datatype)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         return CollectiveCalls.allGatherv(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, 0, recvtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** Sends block j of rank i to be block i of rank j. The counts are those of one block. */
+    /**
+     * Sends a block of its own to each rank: block j of rank i becomes block i of rank j. The call is collective. Both
+     * buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items sent to each rank
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items received from each rank
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of
+     *     the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void allToAll(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1404,7 +1890,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Starts {@link #allToAll(Object, int, Datatype, Object, int, Datatype)}. */
+    /**
+     * Starts {@link #allToAll(Object, int, Datatype, Object, int, Datatype)} and returns at once. Both buffers belong
+     * to Baton until the request is complete.
+     */
     public final Request iAllToAll(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1416,7 +1905,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllToAll(Object, long, Datatype, Object, long, Datatype)} with Open MPI's exact signature, which
+     * takes only NIO buffers.
+     */
     public final Request iAllToAll(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1428,7 +1920,22 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Exchanges blocks of different sizes, at displacements counted in items. */
+    /**
+     * Sends a block of its own to each rank, where the blocks may differ in size. The call is collective. Both buffers
+     * belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items for each rank
+     * @param sdispls where each rank's block starts in {@code sendbuf}, in items
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items from each rank
+     * @param rdispls where each rank's block starts in {@code recvbuf}, in items
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException {@code ERR_ARG} if an array has too few entries; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void allToAllv(
             @Nullable Object sendbuf,
             int[] sendcount,
@@ -1453,7 +1960,10 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
-    /** Starts {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
+    /**
+     * Starts {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)} and returns at once.
+     * Both buffers belong to Baton until the request is complete.
+     */
     public final Request iAllToAllv(
             @Nullable Object sendbuf,
             int[] sendcount,
@@ -1478,7 +1988,10 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)} with Open MPI's exact
+     * signature, which takes only NIO buffers.
+     */
     public final Request iAllToAllv(
             @Nullable Buffer sendbuf,
             int[] sendcount,
@@ -1503,7 +2016,22 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
-    /** Exchanges blocks of different sizes and types, at displacements counted in bytes. */
+    /**
+     * Sends a block of its own to each rank, where the blocks may differ in size and in datatype. The call is
+     * collective. Both buffers belong to Baton until the call returns.
+     *
+     * @param sendBuf the buffer to send from
+     * @param sendCount the number of items for each rank
+     * @param sDispls where each rank's block starts in {@code sendBuf}, in bytes
+     * @param sendTypes the datatype for each rank
+     * @param recvBuf the buffer to receive into
+     * @param recvCount the number of items from each rank
+     * @param rDispls where each rank's block starts in {@code recvBuf}, in bytes
+     * @param recvTypes the datatype from each rank
+     * @throws MPIException {@code ERR_ARG} if an array has too few entries; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void allToAllw(
             @Nullable Object sendBuf,
             int[] sendCount,
@@ -1517,7 +2045,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
     }
 
-    /** Starts {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])}. */
+    /**
+     * Starts {@link #allToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])} and returns at
+     * once. Both buffers belong to Baton until the request is complete.
+     */
     public final Request iAllToAllw(
             @Nullable Object sendBuf,
             int[] sendCount,
@@ -1531,7 +2062,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllToAllw(Object, int[], int[], Datatype[], Object, int[], int[], Datatype[])} with Open MPI's
+     * exact signature, which takes only NIO buffers.
+     */
     public final Request iAllToAllw(
             @Nullable Buffer sendBuf,
             int[] sendCount,
@@ -1545,7 +2079,21 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
     }
 
-    /** Sends one block to every neighbour in the topology, and receives one from each. */
+    /**
+     * Sends the same block to every neighbour in the topology, and receives one block from each. On a grid the
+     * neighbours are the lower and then the upper one of each dimension. The call is collective. Both buffers belong to
+     * Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items received from each neighbour
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException {@code ERR_TOPOLOGY} if the communicator has no topology; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void neighborAllGather(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1569,7 +2117,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Starts {@link #neighborAllGather(Object, int, Datatype, Object, int, Datatype)}. */
+    /**
+     * Starts {@link #neighborAllGather(Object, int, Datatype, Object, int, Datatype)} and returns at once. Both buffers
+     * belong to Baton until the request is complete.
+     */
     public final Request iNeighborAllGather(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1581,7 +2132,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iNeighborAllGather(Object, long, Datatype, Object, long, Datatype)} with Open MPI's exact signature,
+     * which takes only NIO buffers.
+     */
     public final Request iNeighborAllGather(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1593,7 +2147,21 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Gathers blocks of different sizes from the neighbours. */
+    /**
+     * Sends the same block to every neighbour, and receives blocks that may differ in size. The call is collective.
+     * Both buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items that this rank sends
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items from each neighbour
+     * @param displs where each neighbour's block starts in {@code recvbuf}, in items
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException {@code ERR_TOPOLOGY} if the communicator has no topology; {@code ERR_ARG} if an array has
+     *     too few entries; one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of
+     *     the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void neighborAllGatherv(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1619,7 +2187,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** Starts {@link #neighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)}. */
+    /**
+     * Starts {@link #neighborAllGatherv(Object, int, Datatype, Object, int[], int[], Datatype)} and returns at once.
+     * Both buffers belong to Baton until the request is complete.
+     */
     public final Request iNeighborAllGatherv(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1632,7 +2203,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iNeighborAllGatherv(Object, long, Datatype, Object, int[], int[], Datatype)} with Open MPI's exact
+     * signature, which takes only NIO buffers.
+     */
     public final Request iNeighborAllGatherv(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1645,7 +2219,20 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, displs, recvtype);
     }
 
-    /** Sends each neighbour a block of its own, and receives one from each. */
+    /**
+     * Sends each neighbour in the topology a block of its own, and receives one from each. The call is collective. Both
+     * buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items sent to each neighbour
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items received from each neighbour
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException {@code ERR_TOPOLOGY} if the communicator has no topology; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void neighborAllToAll(
             @Nullable Object sendbuf,
             int sendcount,
@@ -1669,7 +2256,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.BLOCK, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Starts {@link #neighborAllToAll(Object, int, Datatype, Object, int, Datatype)}. */
+    /**
+     * Starts {@link #neighborAllToAll(Object, int, Datatype, Object, int, Datatype)} and returns at once. Both buffers
+     * belong to Baton until the request is complete.
+     */
     public final Request iNeighborAllToAll(
             @Nullable Object sendbuf,
             long sendcount,
@@ -1681,7 +2271,10 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iNeighborAllToAll(Object, long, Datatype, Object, long, Datatype)} with Open MPI's exact signature,
+     * which takes only NIO buffers.
+     */
     public final Request iNeighborAllToAll(
             @Nullable Buffer sendbuf,
             int sendcount,
@@ -1693,7 +2286,22 @@ public class Comm implements Freeable, Cloneable {
                 this, CallStyle.START, sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype);
     }
 
-    /** Exchanges blocks of different sizes with the neighbours. */
+    /**
+     * Exchanges blocks that may differ in size with the neighbours. The call is collective. Both buffers belong to
+     * Baton until the call returns.
+     *
+     * @param sendbuf the buffer to send from
+     * @param sendcount the number of items for each neighbour
+     * @param sdispls where each neighbour's block starts in {@code sendbuf}, in items
+     * @param sendtype the datatype of one item that is sent
+     * @param recvbuf the buffer to receive into
+     * @param recvcount the number of items from each neighbour
+     * @param rdispls where each neighbour's block starts in {@code recvbuf}, in items
+     * @param recvtype the datatype of one item that is received
+     * @throws MPIException {@code ERR_TOPOLOGY} if the communicator has no topology; {@code ERR_ARG} if an array has
+     *     too few entries; one of the <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of
+     *     the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void neighborAllToAllv(
             @Nullable Object sendbuf,
             int[] sendcount,
@@ -1718,7 +2326,10 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
-    /** Starts {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)}. */
+    /**
+     * Starts {@link #neighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)} and returns at
+     * once. Both buffers belong to Baton until the request is complete.
+     */
     public final Request iNeighborAllToAllv(
             @Nullable Object sendbuf,
             int[] sendcount,
@@ -1743,7 +2354,10 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iNeighborAllToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)} with Open MPI's
+     * exact signature, which takes only NIO buffers.
+     */
     public final Request iNeighborAllToAllv(
             @Nullable Buffer sendbuf,
             int[] sendcount,
@@ -1768,7 +2382,21 @@ public class Comm implements Freeable, Cloneable {
                 recvtype);
     }
 
-    /** Combines the ranks' buffers item by item, leaving the result at the root. */
+    /**
+     * Combines the ranks' buffers item by item, in rank order, and leaves the result at the root. The call is
+     * collective. Both buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf this rank's operands
+     * @param recvbuf the room for the result; only the root's is used
+     * @param count the number of items at each rank
+     * @param type the datatype of one item
+     * @param op the operation that combines two items, which must be the same at every rank
+     * @param root the rank of the root, which must be the same at every rank
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype;
+     *     {@code ERR_ROOT} if the root is not a rank of this communicator; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void reduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
         CollectiveCalls.reduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op, root);
@@ -1780,19 +2408,27 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.reduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
-    /** Starts {@link #reduce(Object, Object, int, Datatype, Op, int)}. */
+    /**
+     * Starts {@link #reduce(Object, Object, int, Datatype, Op, int)} and returns at once. Both buffers belong to Baton
+     * until the request is complete.
+     */
     public final Request iReduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op, int root) {
         return CollectiveCalls.reduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iReduce(Object, Object, long, Datatype, Op, int)} with Open MPI's exact signature, which takes only
+     * NIO buffers.
+     */
     public final Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root) {
         return CollectiveCalls.reduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op, root);
     }
 
-    /** Reduces in place: the result replaces the root's contribution. */
+    /**
+     * Does {@link #reduce(Object, Object, int, Datatype, Op, int)} in place: the result replaces the root's operands.
+     */
     public final void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
         CollectiveCalls.reduce(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
@@ -1802,17 +2438,35 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.reduce(this, CallStyle.BLOCK, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
-    /** Starts {@link #reduce(Object, int, Datatype, Op, int)}. */
+    /**
+     * Starts {@link #reduce(Object, int, Datatype, Op, int)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iReduce(@Nullable Object buf, long count, Datatype type, Op op, int root) {
         return CollectiveCalls.reduce(this, CallStyle.START, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iReduce(Object, long, Datatype, Op, int)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) {
         return CollectiveCalls.reduce(this, CallStyle.START, inPlaceAt(root, buf), 0, buf, 0, count, type, op, root);
     }
 
-    /** Combines the ranks' buffers item by item, and gives all of them the same result. */
+    /**
+     * Combines the ranks' buffers item by item, in rank order, and gives every rank the result. A floating-point result
+     * has the same bits at every rank. The call is collective. Both buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf this rank's operands
+     * @param recvbuf the room for the result
+     * @param count the number of items at each rank
+     * @param type the datatype of one item
+     * @param op the operation that combines two items, which must be the same at every rank
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         CollectiveCalls.allReduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
@@ -1822,19 +2476,27 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.allReduce(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** Starts {@link #allReduce(Object, Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #allReduce(Object, Object, int, Datatype, Op)} and returns at once. Both buffers belong to Baton
+     * until the request is complete.
+     */
     public final Request iAllReduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
         return CollectiveCalls.allReduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllReduce(Object, Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only
+     * NIO buffers.
+     */
     public final Request iAllReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
         return CollectiveCalls.allReduce(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** Reduces to all in place: the result replaces each contribution. */
+    /**
+     * Does {@link #allReduce(Object, Object, int, Datatype, Op)} in place: the result replaces each rank's operands.
+     */
     public final void allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
         CollectiveCalls.allReduce(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
@@ -1844,52 +2506,98 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.allReduce(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** Starts {@link #allReduce(Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #allReduce(Object, int, Datatype, Op)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iAllReduce(@Nullable Object buf, long count, Datatype type, Op op) {
         return CollectiveCalls.allReduce(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iAllReduce(Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) {
         return CollectiveCalls.allReduce(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** Reduces, and deals the result out: rank i gets {@code recvcounts[i]} items. */
+    /**
+     * Combines the ranks' buffers item by item, and deals the result out in rank order. The call is collective. Both
+     * buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf this rank's operands, as many as the counts add up to
+     * @param recvbuf the room for this rank's share of the result
+     * @param recvcounts the number of items that each rank gets
+     * @param type the datatype of one item
+     * @param op the operation that combines two items, which must be the same at every rank
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype;
+     *     {@code ERR_ARG} if an array has too few entries; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
         CollectiveCalls.reduceScatter(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
     }
 
-    /** Starts {@link #reduceScatter(Object, Object, int[], Datatype, Op)}. */
+    /**
+     * Starts {@link #reduceScatter(Object, Object, int[], Datatype, Op)} and returns at once. Both buffers belong to
+     * Baton until the request is complete.
+     */
     public final Request iReduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
         return CollectiveCalls.reduceScatter(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iReduceScatter(Object, Object, int[], Datatype, Op)} with Open MPI's exact signature, which takes
+     * only NIO buffers.
+     */
     public final Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] recvcounts, Datatype type, Op op) {
         return CollectiveCalls.reduceScatter(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcounts, type, op);
     }
 
-    /** Reduces and scatters in place: this rank's share lands at the start of the buffer. */
+    /**
+     * Does {@link #reduceScatter(Object, Object, int[], Datatype, Op)} in place: this rank's share replaces the start
+     * of its operands.
+     */
     public final void reduceScatter(@Nullable Object buf, int[] recvcounts, Datatype type, Op op) {
         CollectiveCalls.reduceScatter(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
     }
 
-    /** Starts {@link #reduceScatter(Object, int[], Datatype, Op)}. */
+    /**
+     * Starts {@link #reduceScatter(Object, int[], Datatype, Op)} and returns at once. The buffer belongs to Baton until
+     * the request is complete.
+     */
     public final Request iReduceScatter(@Nullable Object buf, int[] recvcounts, Datatype type, Op op) {
         return CollectiveCalls.reduceScatter(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iReduceScatter(Object, int[], Datatype, Op)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iReduceScatter(@Nullable Buffer buf, int[] recvcounts, Datatype type, Op op) {
         return CollectiveCalls.reduceScatter(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcounts, type, op);
     }
 
-    /** Reduces, and deals the result out in blocks of {@code recvcount} items. */
+    /**
+     * Combines the ranks' buffers item by item, and deals the result out in equal blocks. The call is collective. Both
+     * buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf this rank's operands, one block for each rank
+     * @param recvbuf the room for this rank's block of the result
+     * @param recvcount the number of items in one block
+     * @param type the datatype of one item
+     * @param op the operation that combines two items, which must be the same at every rank
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
         CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, recvcount, type, op);
@@ -1901,19 +2609,28 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
-    /** Starts {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)} and returns at once. Both buffers belong to
+     * Baton until the request is complete.
+     */
     public final Request iReduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, long recvcount, Datatype type, Op op) {
         return CollectiveCalls.reduceScatterBlock(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iReduceScatterBlock(Object, Object, long, Datatype, Op)} with Open MPI's exact signature, which
+     * takes only NIO buffers.
+     */
     public final Request iReduceScatterBlock(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int recvcount, Datatype type, Op op) {
         return CollectiveCalls.reduceScatterBlock(this, CallStyle.START, sendbuf, 0, recvbuf, 0, recvcount, type, op);
     }
 
-    /** Reduces and scatters equal blocks in place. */
+    /**
+     * Does {@link #reduceScatterBlock(Object, Object, int, Datatype, Op)} in place: this rank's block replaces the
+     * start of its operands.
+     */
     public final void reduceScatterBlock(@Nullable Object buf, int recvcount, Datatype type, Op op) {
         CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
@@ -1923,19 +2640,35 @@ public class Comm implements Freeable, Cloneable {
         CollectiveCalls.reduceScatterBlock(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
-    /** Starts {@link #reduceScatterBlock(Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #reduceScatterBlock(Object, int, Datatype, Op)} and returns at once. The buffer belongs to Baton
+     * until the request is complete.
+     */
     public final Request iReduceScatterBlock(@Nullable Object buf, long recvcount, Datatype type, Op op) {
         return CollectiveCalls.reduceScatterBlock(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iReduceScatterBlock(Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only
+     * NIO buffers.
+     */
     public final Request iReduceScatterBlock(@Nullable Buffer buf, int recvcount, Datatype type, Op op) {
         return CollectiveCalls.reduceScatterBlock(
                 this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, recvcount, type, op);
     }
 
-    /** Combines two buffers of this process item by item, into the second. */
+    /**
+     * Combines two buffers of this process item by item. The call does not communicate.
+     *
+     * @param inBuf the left operands
+     * @param inOutBuf the right operands, which the result replaces
+     * @param count the number of items
+     * @param type the datatype of one item
+     * @param op the operation that combines two items
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype; or one of
+     *     the <a href="package-summary.html#buffer-errors">errors of a buffer</a>
+     */
     public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op) {
         try {
             Reductions.reduceLocal(inBuf, inOutBuf, count, Op.use(op, type));
@@ -2035,7 +2768,7 @@ public class Comm implements Freeable, Cloneable {
         return Errhandler.of(core().errors().handler());
     }
 
-    /** Does {@link #send(Object, int, Datatype, int, int)} from an offset. */
+    /** Does {@link #send(Object, int, Datatype, int, int)} from an offset, which counts elements. */
     public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         try {
             core().messenger().send(buf, offset, count, Datatype.use(type), dest, tag);
@@ -2062,7 +2795,7 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Does {@link #bSend(Object, int, Datatype, int, int)} from an offset. */
+    /** Does {@link #bSend(Object, int, Datatype, int, int)} from an offset, which counts elements. */
     public void Bsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         try {
             sendAndWait(buf, offset, count, type, dest, tag, SendMode.BUFFERED);
@@ -2089,7 +2822,7 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Does {@link #sSend(Object, int, Datatype, int, int)} from an offset. */
+    /** Does {@link #sSend(Object, int, Datatype, int, int)} from an offset, which counts elements. */
     public void Ssend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         try {
             sendAndWait(buf, offset, count, type, dest, tag, SendMode.SYNCHRONOUS);
@@ -2116,7 +2849,7 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Does {@link #rSend(Object, int, Datatype, int, int)} from an offset. */
+    /** Does {@link #rSend(Object, int, Datatype, int, int)} from an offset, which counts elements. */
     public void Rsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         try {
             core().messenger().send(buf, offset, count, Datatype.use(type), dest, tag);
@@ -2143,7 +2876,7 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Does {@link #recv(Object, int, Datatype, int, int)} from an offset. */
+    /** Does {@link #recv(Object, int, Datatype, int, int)} from an offset, which counts elements. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
         try {
             return receive(buf, offset, count, type, source, tag).counted(type);
@@ -2152,7 +2885,7 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Starts {@link #Recv}. */
+    /** Starts {@link #Recv} and returns at once. The buffer belongs to Baton until the request is complete. */
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
         try {
             return startReceive(buf, offset, count, type, source, tag);
@@ -2170,7 +2903,10 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends and receives at the same time. */
+    /**
+     * Does {@link #sendRecv(Object, int, Datatype, int, int, Object, int, Datatype, int, int)} from offsets, which
+     * count elements.
+     */
     public Status Sendrecv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -2204,7 +2940,9 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Sends items and receives in their place. */
+    /**
+     * Does {@link #sendRecvReplace(Object, int, Datatype, int, int, int, int)} from an offset, which counts elements.
+     */
     public Status Sendrecv_replace(
             @Nullable Object buf,
             int offset,
@@ -2238,7 +2976,7 @@ public class Comm implements Freeable, Cloneable {
         }
     }
 
-    /** Does {@link #pack} from an offset. */
+    /** Does {@link #pack} from an offset, which counts elements. */
     public int Pack(@Nullable Object inbuf, int offset, int incount, Datatype type, byte[] outbuf, int position) {
         return Packing.pack(inbuf, offset, incount, Datatype.use(type), outbuf, position);
     }
@@ -2248,7 +2986,7 @@ public class Comm implements Freeable, Cloneable {
         return Packing.pack(inbuf, offset, incount, Datatype.use(type), outbuf, position);
     }
 
-    /** Does {@link #unpack} to an offset. */
+    /** Does {@link #unpack} to an offset, which counts elements. */
     public int Unpack(byte[] inbuf, int position, @Nullable Object outbuf, int offset, int outcount, Datatype type) {
         return Packing.unpack(inbuf, position, outbuf, offset, outcount, Datatype.use(type));
     }

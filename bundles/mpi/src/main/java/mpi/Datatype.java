@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says which elements of a buffer make up one item of a message.
  *
- * <p>In Open MPI's dialect sizes and extents are in base elements, which for a struct or a pair are bytes; the H
- * forms, {@link #createStruct} and {@link #createResized} take bytes; and a new type must be committed before it is
- * sent. In the mpiJava dialect everything is in elements, and committing is optional.
+ * <p>In Open MPI's dialect sizes and extents are in base elements, which for a struct or a pair are bytes; the H forms,
+ * {@link #createStruct} and {@link #createResized} take bytes; and a new type must be committed before it is sent. In
+ * the mpiJava dialect everything is in elements, and committing is optional.
+ *
+ * <p>The <em>base element</em> is the primitive that a type is made of, such as {@code double}. No call here
+ * communicates, and a bad argument always throws, whatever the error handler.
  */
 public final class Datatype implements Freeable, Cloneable {
     private static final int ORDER_C = 0;
@@ -89,38 +92,71 @@ public final class Datatype implements Freeable, Cloneable {
         return (int) elements;
     }
 
-    /** Returns the lower bound, in base elements. */
+    /**
+     * Returns where an item begins, relative to its place in the buffer.
+     *
+     * @return the lower bound, in base elements
+     * @throws MPIException {@code ERR_TYPE} if it has been freed; {@code ERR_COUNT} if the result exceeds an int
+     */
     public int getLb() throws MPIException {
         return in(live().base(), of(this).lb());
     }
 
-    /** Returns the distance from one item to the next, in base elements. */
+    /**
+     * Returns the distance from one item to the next in a buffer.
+     *
+     * @return the extent, in base elements
+     * @throws MPIException {@code ERR_TYPE} if it has been freed; {@code ERR_COUNT} if the result exceeds an int
+     */
     public int getExtent() throws MPIException {
         return in(live().base(), of(this).extent());
     }
 
-    /** Returns where an item's lowest element lies, whatever bounds were set. */
+    /**
+     * Returns where an item's lowest element lies, whatever bounds were set.
+     *
+     * @return the displacement, in base elements
+     * @throws MPIException {@code ERR_TYPE} if it has been freed; {@code ERR_COUNT} if the result exceeds an int
+     */
     public int getTrueLb() throws MPIException {
         return in(live().base(), of(this).trueLb());
     }
 
-    /** Returns how many base elements an item's data spans, whatever bounds were set. */
+    /**
+     * Returns the distance that an item's data spans, whatever bounds were set.
+     *
+     * @return the distance, in base elements
+     * @throws MPIException {@code ERR_TYPE} if it has been freed; {@code ERR_COUNT} if the result exceeds an int
+     */
     public int getTrueExtent() throws MPIException {
         return in(live().base(), of(this).trueExtent());
     }
 
-    /** Returns how many base elements of data an item has. */
+    /**
+     * Returns how much data an item has, without its gaps.
+     *
+     * @return the size, in base elements
+     * @throws MPIException {@code ERR_TYPE} if it has been freed; {@code ERR_COUNT} if the result exceeds an int
+     */
     public int getSize() throws MPIException {
         return in(live().base(), of(this).size());
     }
 
-    /** Makes it usable in communication. */
+    /**
+     * Makes the datatype usable in communication. Committing it again does no harm.
+     *
+     * @throws MPIException {@code ERR_TYPE} if it has been freed
+     */
     public void commit() throws MPIException {
         committed = live();
         Slices.onCommit(committed);
     }
 
-    /** Makes it null. Operations under way and types derived from it are not affected. */
+    /**
+     * Makes the datatype null. Operations that are under way, and types derived from it, are not affected.
+     *
+     * @throws MPIException {@code ERR_TYPE} if it is predefined or has been freed already
+     */
     @Override
     public void free() throws MPIException {
         Type freed = live();
@@ -142,55 +178,131 @@ public final class Datatype implements Freeable, Cloneable {
         return dup();
     }
 
-    /** Returns a copy with the same attributes, which is committed if this one is. */
+    /**
+     * Copies the datatype with its attributes.
+     *
+     * @return the copy, which is committed if this one is
+     * @throws MPIException {@code ERR_TYPE} if it has been freed
+     */
     public Datatype dup() throws MPIException {
         Datatype copy = derived(live(), committed != null);
         attributes().copyTo(copy.attributes());
         return copy;
     }
 
-    /** Returns a type of {@code count} items in a row. */
+    /**
+     * Makes a datatype of several items in a row.
+     *
+     * @param count the number of items
+     * @param oldType the datatype of the items, which need not be committed
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_COUNT} for a negative count or length; {@code ERR_TYPE} if a datatype is null or
+     *     has been freed
+     */
     public static Datatype createContiguous(int count, Datatype oldType) throws MPIException {
         return createHVector(1, count, 0, oldType);
     }
 
-    /** Returns a type of {@code count} blocks, whose starts lie {@code stride} items apart. */
+    /**
+     * Makes a datatype of equal blocks at equal distances, such as a column of a matrix.
+     *
+     * @param count the number of blocks
+     * @param blockLength the number of items of {@code oldType} in each block
+     * @param stride the distance from the start of one block to the start of the next, in items
+     * @param oldType the datatype of the items, which need not be committed
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_COUNT} for a negative count or length; {@code ERR_TYPE} if a datatype is null or
+     *     has been freed
+     */
     public static Datatype createVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
         return vector(count, blockLength, stride, of(oldType).extent(), oldType);
     }
 
-    /** Returns a type of {@code count} blocks, whose starts lie {@code stride} bytes apart. */
+    /**
+     * Does {@link #createVector} with a stride in bytes.
+     *
+     * @param count the number of blocks
+     * @param blockLength the number of items of {@code oldType} in each block
+     * @param stride the distance from the start of one block to the start of the next, in bytes
+     * @param oldType the datatype of the items, which need not be committed
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_COUNT} for a negative count or length; {@code ERR_TYPE} if a datatype is null or
+     *     has been freed
+     */
     public static Datatype createHVector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
         return vector(count, blockLength, stride, 1, oldType);
     }
 
-    /** Returns a type of blocks of any lengths, at displacements counted in items. */
+    /**
+     * Makes a datatype of blocks of any lengths at any places.
+     *
+     * @param blockLengths the number of items in each block
+     * @param displacements where each block starts, in items
+     * @param oldType the datatype of the items, which need not be committed
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_ARG} if there are fewer displacements than blocks; {@code ERR_COUNT} for a
+     *     negative count or length; {@code ERR_TYPE} if a datatype is null or has been freed
+     */
     public static Datatype createIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
         return indexed(blockLengths, displacements, of(oldType).extent(), oldType);
     }
 
-    /** Returns a type of blocks of any lengths, at displacements counted in bytes. */
+    /**
+     * Does {@link #createIndexed} with displacements in bytes.
+     *
+     * @param blockLengths the number of items in each block
+     * @param displacements where each block starts, in bytes
+     * @param oldType the datatype of the items, which need not be committed
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_ARG} if there are fewer displacements than blocks; {@code ERR_COUNT} for a
+     *     negative count or length; {@code ERR_TYPE} if a datatype is null or has been freed
+     */
     public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
             throws MPIException {
         return indexed(blockLengths, displacements, 1, oldType);
     }
 
-    /** Returns a type of blocks of any types, at displacements counted in bytes. Its base element is the byte. */
+    /**
+     * Makes a datatype of blocks that may differ in type. Its base element is the byte.
+     *
+     * @param blockLengths the number of items in each block
+     * @param displacements where each block starts, in bytes
+     * @param types the datatype of each block's items
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_ARG} if there are fewer displacements or types than blocks; {@code ERR_TYPE} if
+     *     it mixes {@code MPI.OBJECT} with primitive types; {@code ERR_COUNT} for a negative count or length;
+     *     {@code ERR_TYPE} if a datatype is null or has been freed
+     */
     public static Datatype createStruct(int[] blockLengths, int[] displacements, Datatype[] types) throws MPIException {
         return struct(blockLengths, displacements, types, ElementKind.BYTE);
     }
 
-    /** Returns a type with the same data, and this lower bound and extent in bytes. */
+    /**
+     * Makes a datatype with the same data and other bounds, which changes where the next item starts.
+     *
+     * @param oldType the datatype of the items, which need not be committed
+     * @param lb the new lower bound, in bytes
+     * @param extent the new distance from one item to the next, in bytes
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_TYPE} if the old type is null or has been freed
+     */
     public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
         MPI.check();
         return derived(TypeBuilder.resized(of(oldType), lb, extent), false);
     }
 
     /**
-     * Returns a type that selects a block of an array of several dimensions, and has the whole array's extent.
+     * Makes a datatype that selects a block of an array of several dimensions. Its extent is that of the whole array.
      *
-     * @param order {@link MPI#ORDER_C} if the last index runs fastest, or {@link MPI#ORDER_FORTRAN}
+     * @param sizes the length of the whole array in each dimension, in items
+     * @param subsizes the length of the block in each dimension, in items
+     * @param starts the block's first index in each dimension, from 0 up
+     * @param order {@link MPI#ORDER_C} if the last index runs fastest, or {@link MPI#ORDER_FORTRAN} if the first does
+     * @param oldType the datatype of the items, which need not be committed
+     * @return the new datatype, which is not yet committed
+     * @throws MPIException {@code ERR_ARG} if the arrays differ in length, the block does not fit, or the order is
+     *     unknown; {@code ERR_TYPE} if the old type is null or has been freed
      */
     public static Datatype createSubarray(int[] sizes, int[] subsizes, int[] starts, int order, Datatype oldType)
             throws MPIException {
@@ -309,28 +421,28 @@ public final class Datatype implements Freeable, Cloneable {
         commit();
     }
 
-    /** Returns a type of {@code count} items in a row. */
+    /** Does {@link #createContiguous}, and commits the result. */
     public static Datatype Contiguous(int count, Datatype oldType) throws MPIException {
         return createContiguous(count, oldType).ready();
     }
 
-    /** Returns a type of {@code count} blocks, whose starts lie {@code stride} items apart. */
+    /** Does {@link #createVector}, and commits the result. */
     public static Datatype Vector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
         return createVector(count, blockLength, stride, oldType).ready();
     }
 
-    /** Returns a type of {@code count} blocks, whose starts lie {@code stride} elements apart. */
+    /** Does {@link #createHVector} with a stride in elements instead of bytes, and commits the result. */
     public static Datatype Hvector(int count, int blockLength, int stride, Datatype oldType) throws MPIException {
         return vector(count, blockLength, stride, of(oldType).unit().bytes(), oldType)
                 .ready();
     }
 
-    /** Returns a type of blocks of any lengths, at displacements counted in items. */
+    /** Does {@link #createIndexed}, and commits the result. */
     public static Datatype Indexed(int[] blockLengths, int[] displacements, Datatype oldType) throws MPIException {
         return createIndexed(blockLengths, displacements, oldType).ready();
     }
 
-    /** Returns a type of blocks of any lengths, at displacements counted in elements. */
+    /** Does {@link #createHIndexed} with displacements in elements instead of bytes, and commits the result. */
     public static Datatype Hindexed(int[] blockLengths, int[] displacements, Datatype oldType) throws MPIException {
         return indexed(blockLengths, displacements, of(oldType).unit().bytes(), oldType)
                 .ready();

@@ -8,7 +8,11 @@ import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
 
-/** An ordered set of processes. No call here communicates. */
+/**
+ * An ordered set of processes. No call here communicates.
+ *
+ * <p>The {@linkplain mpi package} defines buffers, items, collective calls and the errors that many calls share.
+ */
 public final class Group implements Freeable {
     private volatile @Nullable Members members;
 
@@ -24,7 +28,12 @@ public final class Group implements Freeable {
         return own;
     }
 
-    /** Returns the number of members. */
+    /**
+     * Returns the size of the group.
+     *
+     * @return the number of members, which may be 0
+     * @throws MPIException {@code ERR_GROUP} if a group has been freed
+     */
     public int getSize() {
         try {
             return Size();
@@ -33,7 +42,12 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns this process's rank, or {@code MPI.UNDEFINED} if it is not a member. */
+    /**
+     * Returns this process's place in the group.
+     *
+     * @return its rank, or {@code MPI.UNDEFINED} if it is not a member
+     * @throws MPIException {@code ERR_GROUP} if a group has been freed
+     */
     public int getRank() {
         try {
             return Rank();
@@ -54,7 +68,16 @@ public final class Group implements Freeable {
         return members == null;
     }
 
-    /** Returns the ranks in the second group of some members of the first; {@code MPI.UNDEFINED} for those it lacks. */
+    /**
+     * Finds the ranks that some members of one group have in another.
+     *
+     * @param group1 the first group
+     * @param ranks1 ranks in the first group; {@code MPI.PROC_NULL} translates to itself
+     * @param group2 the second group
+     * @return for each given rank, the same process's rank in the second group, or {@code MPI.UNDEFINED} if it is not
+     *     there
+     * @throws MPIException {@code ERR_RANK} if a rank is out of range; {@code ERR_GROUP} if a group has been freed
+     */
     public static int[] translateRanks(Group group1, int[] ranks1, Group group2) {
         try {
             return Translate_ranks(group1, ranks1, group2);
@@ -63,7 +86,15 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns {@code MPI.IDENT}, {@code MPI.SIMILAR} if only the order differs, or {@code MPI.UNEQUAL}. */
+    /**
+     * Compares two groups.
+     *
+     * @param group1 the first group
+     * @param group2 the second group
+     * @return {@code MPI.IDENT} if they have the same members in the same order, {@code SIMILAR} if only the order
+     *     differs, and otherwise {@code UNEQUAL}
+     * @throws MPIException {@code ERR_GROUP} if a group has been freed
+     */
     public static int compare(Group group1, Group group2) {
         try {
             return Compare(group1, group2);
@@ -72,7 +103,14 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns the first group, followed by the other members of the second. */
+    /**
+     * Makes the group of the processes that are in either group.
+     *
+     * @param group1 the first group
+     * @param group2 the second group
+     * @return the members of the first, followed by the other members of the second
+     * @throws MPIException {@code ERR_GROUP} if a group has been freed
+     */
     public static Group union(Group group1, Group group2) {
         try {
             return Union(group1, group2);
@@ -81,7 +119,14 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns the members of the first group that are in the second. */
+    /**
+     * Makes the group of the processes that are in both groups.
+     *
+     * @param group1 the first group
+     * @param group2 the second group
+     * @return those members, in the order of the first group
+     * @throws MPIException {@code ERR_GROUP} if a group has been freed
+     */
     public static Group intersection(Group group1, Group group2) {
         try {
             return Intersection(group1, group2);
@@ -90,7 +135,14 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns the members of the first group that are not in the second. */
+    /**
+     * Makes the group of the processes that are in the first group and not in the second.
+     *
+     * @param group1 the first group
+     * @param group2 the second group
+     * @return those members, in the order of the first group
+     * @throws MPIException {@code ERR_GROUP} if a group has been freed
+     */
     public static Group difference(Group group1, Group group2) {
         try {
             return Difference(group1, group2);
@@ -99,7 +151,14 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns the members with these ranks, in this order. */
+    /**
+     * Makes a group of some of the members.
+     *
+     * @param ranks the ranks to keep
+     * @return the new group, whose rank i is the member {@code ranks[i]}
+     * @throws MPIException {@code ERR_RANK} if a rank is out of range or occurs twice; {@code ERR_GROUP} if a group has
+     *     been freed
+     */
     public Group incl(int[] ranks) {
         try {
             return Incl(ranks);
@@ -108,7 +167,14 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns all members but those with these ranks. */
+    /**
+     * Makes a group without some of the members.
+     *
+     * @param ranks the ranks to leave out
+     * @return the new group, whose members keep their order
+     * @throws MPIException {@code ERR_RANK} if a rank is out of range or occurs twice; {@code ERR_GROUP} if a group has
+     *     been freed
+     */
     public Group excl(int[] ranks) {
         try {
             return Excl(ranks);
@@ -117,7 +183,14 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Does {@link #incl} for ranges, each a first rank, a last rank and a stride. */
+    /**
+     * Does {@link #incl} for ranges of ranks.
+     *
+     * @param ranges triples of a first rank, a last rank and a stride, which may be negative
+     * @return the new group
+     * @throws MPIException {@code ERR_ARG} if a stride never reaches the last rank; {@code ERR_RANK} if a rank is out
+     *     of range or occurs twice; {@code ERR_GROUP} if a group has been freed
+     */
     public Group rangeIncl(int[][] ranges) {
         try {
             return Range_incl(ranges);

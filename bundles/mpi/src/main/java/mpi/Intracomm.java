@@ -22,7 +22,11 @@ import org.batonmpi.mpi.topology.Topology;
 import org.batonmpi.spi.process.Spawner;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator of one group. The calls that make communicators are collective, and never reorder ranks. */
+/**
+ * A communicator of one group. The calls that make communicators are collective, and never reorder ranks.
+ *
+ * <p>The {@linkplain mpi package} defines buffers, items, collective calls and the errors that many calls share.
+ */
 public class Intracomm extends Comm {
     Intracomm(@Nullable Communicator core) {
         super(core);
@@ -53,7 +57,15 @@ public class Intracomm extends Comm {
         return new Intracomm(null);
     }
 
-    /** Returns the communicator of the ranks that gave this colour, ordered by key; a null one for {@code MPI.UNDEFINED}. */
+    /**
+     * Divides the ranks among new communicators, one for each colour. The call is collective.
+     *
+     * @param colour a number from 0 up, or {@code MPI.UNDEFINED} to join none
+     * @param key orders the ranks of the new communicator; ranks with equal keys keep their old order
+     * @return the communicator of the ranks that gave this colour, or a null communicator for {@code MPI.UNDEFINED}
+     * @throws MPIException {@code ERR_ARG} for any other negative colour; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final Intracomm split(int colour, int key) {
         try {
             return new Intracomm(factory().split(colour, key));
@@ -62,7 +74,16 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Splits by host for {@link #TYPE_SHARED}; returns a null communicator for {@code MPI.UNDEFINED}. */
+    /**
+     * Divides the ranks among new communicators, one for each host. The call is collective.
+     *
+     * @param splitType {@link #TYPE_SHARED}, or {@code MPI.UNDEFINED} to join none
+     * @param key orders the ranks of the new communicator; ranks with equal keys keep their old order
+     * @param info hints, of which Baton acts on none; may be null
+     * @return the communicator of the ranks on this host, or a null communicator for {@code MPI.UNDEFINED}
+     * @throws MPIException {@code ERR_ARG} for another split type; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final Intracomm splitType(int splitType, int key, @Nullable Info info) {
         try {
             if (splitType != TYPE_SHARED && splitType != Constants.UNDEFINED) {
@@ -75,7 +96,15 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Returns the communicator of a subgroup, or a null one outside it. */
+    /**
+     * Makes a communicator of some of the ranks. The call is collective over all ranks of this communicator, which may
+     * pass different groups if those are disjoint.
+     *
+     * @param group the members of the new communicator, in the order of their new ranks
+     * @return the new communicator, or a null communicator if this rank is not in the group
+     * @throws MPIException {@code ERR_GROUP} if the group has been freed or has a member that this communicator lacks;
+     *     or one of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final Intracomm create(Group group) {
         try {
             return new Intracomm(factory().create(group.members()));
@@ -84,7 +113,14 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Does {@link #create}, but only the group's members call. The tag tells apart calls made at the same time. */
+    /**
+     * Does {@link #create}, but is collective over the group's members only.
+     *
+     * @param group the members of the new communicator, in the order of their new ranks
+     * @param tag a number from 0 up that tells apart calls made at the same time
+     * @return the new communicator, or a null communicator if this rank is not in the group
+     * @throws MPIException {@code ERR_TAG} for a negative tag, and otherwise as {@link #create} does
+     */
     public final Intracomm createGroup(Group group, int tag) {
         try {
             return new Intracomm(factory().createAmong(group.members(), tag));
@@ -93,7 +129,16 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Lays the first ranks out as a grid, in row-major order. The rest get a null communicator. */
+    /**
+     * Lays the first ranks out as a grid, in row-major order. The call is collective.
+     *
+     * @param dims the number of ranks along each dimension
+     * @param periods for each dimension, whether it wraps round
+     * @param reorder ignored, because ranks always keep their order
+     * @return the grid's communicator, or a null communicator at the ranks that are left over
+     * @throws MPIException {@code ERR_DIMS} if such a grid cannot be made of the ranks; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) {
         try {
             return new CartComm(grid(dims, periods));
@@ -103,10 +148,14 @@ public class Intracomm extends Comm {
     }
 
     /**
-     * Lays the first ranks out as a graph. The rest get a null communicator.
+     * Lays the first ranks out as a graph, which every rank gives in full. The call is collective.
      *
      * @param index for each node, how many neighbours it and the nodes before it have
      * @param edges the neighbours of each node in turn
+     * @param reorder ignored, because ranks always keep their order
+     * @return the graph's communicator, or a null communicator at the ranks that are left over
+     * @throws MPIException {@code ERR_TOPOLOGY} if there are more nodes than ranks, or {@code index} decreases; or one
+     *     of the <a href="package-summary.html#collective-errors">errors of collective calls</a>
      */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) {
         try {
@@ -116,7 +165,21 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Makes a graph of the edges that all ranks give: {@code degrees[i]} of the destinations belong to {@code sources[i]}. */
+    /**
+     * Makes a graph of the edges that all ranks give. A rank may give any edges, not only its own. The call is
+     * collective.
+     *
+     * @param sources the ranks at which this process's edges start
+     * @param degrees for each source, how many of the destinations belong to it
+     * @param destinations the ranks at which the edges end, source by source
+     * @param weights a weight from 0 up for each edge, or null for none
+     * @param info hints, of which Baton acts on none; may be null
+     * @param reorder ignored, because ranks always keep their order
+     * @return the graph's communicator
+     * @throws MPIException {@code ERR_RANK} for a rank that is out of range; {@code ERR_ARG} for a negative degree or
+     *     weight, or an array that is too short; or one of the <a href="package-summary.html#collective-errors">errors
+     *     of collective calls</a>
+     */
     public final GraphComm createDistGraph(
             int[] sources,
             int[] degrees,
@@ -141,13 +204,26 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Makes a distributed graph without weights. */
+    /** Does {@link #createDistGraph(int[], int[], int[], int[], Info, boolean)} without weights. */
     public final GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, @Nullable Info info, boolean reorder) {
         return createDistGraph(sources, degrees, destinations, null, info, reorder);
     }
 
-    /** Makes a graph in which each rank gives its own incoming and outgoing edges. */
+    /**
+     * Makes a graph in which each rank gives its own incoming and outgoing edges. The call is collective.
+     *
+     * @param sources the ranks that this one receives from
+     * @param sourceWeights a weight from 0 up for each source, or null for none
+     * @param destinations the ranks that this one sends to
+     * @param destWeights a weight from 0 up for each destination, or null for none
+     * @param info hints, of which Baton acts on none; may be null
+     * @param reorder ignored, because ranks always keep their order
+     * @return the graph's communicator
+     * @throws MPIException {@code ERR_RANK} for a rank that is out of range; {@code ERR_ARG} for a negative weight or
+     *     too few weights; or one of the <a href="package-summary.html#collective-errors">errors of collective
+     *     calls</a>
+     */
     public final GraphComm createDistGraphAdjacent(
             int[] sources,
             int @Nullable [] sourceWeights,
@@ -163,13 +239,18 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Makes a graph of each rank's own edges, without weights. */
+    /** Does {@link #createDistGraphAdjacent(int[], int[], int[], int[], Info, boolean)} without weights. */
     public final GraphComm createDistGraphAdjacent(
             int[] sources, int[] destinations, @Nullable Info info, boolean reorder) {
         return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
     }
 
-    /** Returns a communicator of the living members, in their old order. All of them call it; it works when revoked. */
+    /**
+     * Makes a communicator of the members that are still alive. The call is collective over those members. It works on
+     * a revoked communicator, and while further ranks die.
+     *
+     * @return the new communicator, in which the survivors keep their order
+     */
     public final Intracomm shrink() {
         try {
             return new Intracomm(Recovery.shrink(registry(), core()));
@@ -181,8 +262,11 @@ public class Intracomm extends Comm {
     }
 
     /**
-     * Returns the bitwise AND of the flags of all members that lived to give one, the same at every survivor. All living
-     * members call it; it works when some are dead, or die meanwhile, and when revoked.
+     * Makes the surviving members agree on a value. The call is collective over those members. It works on a revoked
+     * communicator, and never fails because of a death.
+     *
+     * @param flag this rank's bits
+     * @return the bitwise AND of the flags of all members that lived to give one, which is the same at every survivor
      */
     public final int agree(int flag) {
         try {
@@ -199,7 +283,19 @@ public class Intracomm extends Comm {
         return agree(flag ? 1 : 0) != 0;
     }
 
-    /** Gives rank i the reduction of ranks 0 to i. */
+    /**
+     * Gives rank i the reduction of the buffers of ranks 0 to i. The call is collective. Both buffers belong to Baton
+     * until the call returns.
+     *
+     * @param sendbuf this rank's operands
+     * @param recvbuf the room for the result
+     * @param count the number of items at each rank
+     * @param type the datatype of one item
+     * @param op the operation that combines two items, which must be the same at every rank
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         CollectiveCalls.scan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
@@ -209,17 +305,23 @@ public class Intracomm extends Comm {
         CollectiveCalls.scan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** Starts {@link #scan(Object, Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #scan(Object, Object, int, Datatype, Op)} and returns at once. Both buffers belong to Baton until
+     * the request is complete.
+     */
     public final Request iScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
         return CollectiveCalls.scan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScan(Object, Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
         return CollectiveCalls.scan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** Scans in place. */
+    /** Does {@link #scan(Object, Object, int, Datatype, Op)} in place: the result replaces the operands. */
     public final void scan(@Nullable Object buf, int count, Datatype type, Op op) {
         CollectiveCalls.scan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
@@ -229,17 +331,34 @@ public class Intracomm extends Comm {
         CollectiveCalls.scan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** Starts {@link #scan(Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #scan(Object, int, Datatype, Op)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iScan(@Nullable Object buf, long count, Datatype type, Op op) {
         return CollectiveCalls.scan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iScan(Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only NIO buffers.
+     */
     public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) {
         return CollectiveCalls.scan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** Gives rank i the reduction of ranks 0 to i - 1, and rank 0 nothing. */
+    /**
+     * Gives rank i the reduction of the buffers of ranks 0 to i - 1. Rank 0 gets no result. The call is collective.
+     * Both buffers belong to Baton until the call returns.
+     *
+     * @param sendbuf this rank's operands
+     * @param recvbuf the room for the result
+     * @param count the number of items at each rank
+     * @param type the datatype of one item
+     * @param op the operation that combines two items, which must be the same at every rank
+     * @throws MPIException {@code ERR_OP} if the operation has been freed or is not defined on the datatype; one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>; or one of the
+     *     <a href="package-summary.html#collective-errors">errors of collective calls</a>
+     */
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         CollectiveCalls.exScan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
@@ -249,17 +368,23 @@ public class Intracomm extends Comm {
         CollectiveCalls.exScan(this, CallStyle.BLOCK, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** Starts {@link #exScan(Object, Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #exScan(Object, Object, int, Datatype, Op)} and returns at once. Both buffers belong to Baton until
+     * the request is complete.
+     */
     public final Request iExScan(@Nullable Object sendbuf, @Nullable Object recvbuf, long count, Datatype type, Op op) {
         return CollectiveCalls.exScan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iExScan(Object, Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only NIO
+     * buffers.
+     */
     public final Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op) {
         return CollectiveCalls.exScan(this, CallStyle.START, sendbuf, 0, recvbuf, 0, count, type, op);
     }
 
-    /** Scans exclusively in place. */
+    /** Does {@link #exScan(Object, Object, int, Datatype, Op)} in place: the result replaces the operands. */
     public final void exScan(@Nullable Object buf, int count, Datatype type, Op op) {
         CollectiveCalls.exScan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
@@ -269,17 +394,26 @@ public class Intracomm extends Comm {
         CollectiveCalls.exScan(this, CallStyle.BLOCK, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** Starts {@link #exScan(Object, int, Datatype, Op)}. */
+    /**
+     * Starts {@link #exScan(Object, int, Datatype, Op)} and returns at once. The buffer belongs to Baton until the
+     * request is complete.
+     */
     public final Request iExScan(@Nullable Object buf, long count, Datatype type, Op op) {
         return CollectiveCalls.exScan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /**
+     * Does {@link #iExScan(Object, long, Datatype, Op)} with Open MPI's exact signature, which takes only NIO buffers.
+     */
     public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) {
         return CollectiveCalls.exScan(this, CallStyle.START, Collectives.IN_PLACE, 0, buf, 0, count, type, op);
     }
 
-    /** Opens a port for {@link #accept}. Its name is a secret: whoever has it can join, and then send to, this job. */
+    /**
+     * Opens a port, at which {@link #accept} can wait for another job. The call is not collective.
+     *
+     * @return the port's name, which is a secret: whoever has it can join, and then send to, this job
+     */
     public static String openPort() {
         try {
             return Lifecycle.current().ports().open();
@@ -293,7 +427,12 @@ public class Intracomm extends Comm {
         return openPort();
     }
 
-    /** Closes a port of this process. Calls that wait on it fail. */
+    /**
+     * Closes a port of this process. Calls that wait on it fail.
+     *
+     * @param name what {@link #openPort()} returned
+     * @throws MPIException {@code ERR_PORT} if this process has no open port of that name
+     */
     public static void closePort(String name) {
         try {
             Lifecycle.current().ports().close(name);
@@ -302,7 +441,15 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Waits for a group to {@link #connect} to a port that the root opened, and returns the communicator to it. */
+    /**
+     * Waits until another group calls {@link #connect(String, int)} on a port. The call is collective.
+     *
+     * @param port the name of a port that the root has opened; only the root's is used
+     * @param root the rank of the root, which must be the same at every rank
+     * @return an intercommunicator to that group
+     * @throws MPIException {@code ERR_PORT} if the root has no such port, or it is closed meanwhile; {@code ERR_ROOT}
+     *     for a bad root
+     */
     public final Intercomm accept(String port, int root) {
         try {
             return new Intercomm(connector(root).accept(port));
@@ -316,7 +463,15 @@ public class Intracomm extends Comm {
         return accept(port, root);
     }
 
-    /** Waits until the port that the root names accepts this group, and returns the communicator to its group. */
+    /**
+     * Waits until the group that owns a port accepts this one. The call is collective.
+     *
+     * @param port the port's name; only the root's is used
+     * @param root the rank of the root, which must be the same at every rank
+     * @return an intercommunicator to that group
+     * @throws MPIException {@code ERR_PORT} if the port cannot be reached, or is closed before it accepts;
+     *     {@code ERR_ROOT} for a bad root
+     */
     public final Intercomm connect(String port, int root) {
         try {
             return new Intercomm(connector(root).connect(port));
@@ -330,7 +485,13 @@ public class Intracomm extends Comm {
         return connect(port, root);
     }
 
-    /** Gives a port a name, which the launcher keeps for {@link #lookupName}. */
+    /**
+     * Gives a port a name, which the launcher keeps for {@link #lookupName(String)}. The call is not collective.
+     *
+     * @param service the name to publish the port under
+     * @param port what {@link #openPort()} returned
+     * @throws MPIException {@code ERR_SERVICE} if the launcher refuses
+     */
     public static void publishName(String service, String port) {
         try {
             NameService.publish(Lifecycle.current().device(), service, port);
@@ -344,7 +505,13 @@ public class Intracomm extends Comm {
         publishName(service, port);
     }
 
-    /** Removes a published name. */
+    /**
+     * Removes a name that was published. The call is not collective.
+     *
+     * @param service the published name
+     * @param port ignored
+     * @throws MPIException {@code ERR_SERVICE} if the launcher refuses
+     */
     public static void unpublishName(String service, String port) {
         try {
             NameService.unpublish(Lifecycle.current().device(), service);
@@ -358,7 +525,13 @@ public class Intracomm extends Comm {
         unpublishName(service, port);
     }
 
-    /** Returns the port that is published under a name; {@code MPI.ERR_NAME} if there is none. */
+    /**
+     * Finds a port by the name that it was published under. The call is not collective.
+     *
+     * @param service the published name
+     * @return the port's name, for {@link #connect(String, int)}
+     * @throws MPIException {@code ERR_NAME} if no port has that name
+     */
     public static String lookupName(String service) {
         try {
             return NameService.lookUp(Lifecycle.current().device(), service);
@@ -373,10 +546,18 @@ public class Intracomm extends Comm {
     }
 
     /**
-     * Starts a job, and returns the communicator to it once it has called {@code MPI.Init}. Only the root's command,
-     * arguments, count and hints are read.
+     * Starts a new job, and waits until its processes have called {@code MPI.Init}. The call is collective. Only the
+     * root's command, arguments, count and hints are read.
      *
+     * @param command the program to run, such as {@code java}
+     * @param argv its arguments; may be null
+     * @param maxprocs the number of processes to start
+     * @param info hints for the launcher; may be null
+     * @param root the rank of the root, which must be the same at every rank
      * @param errcodes receives {@code MPI.SUCCESS} for each new process; may be null
+     * @return an intercommunicator to the new job, which finds it by {@link Intercomm#getParent}
+     * @throws MPIException {@code ERR_SPAWN} if the job cannot be started or does not call {@code MPI.Init} within
+     *     {@code route.timeout}; {@code ERR_ARG} if {@code maxprocs} is below 1; {@code ERR_ROOT} for a bad root
      */
     public final Intercomm spawn(
             String command,
@@ -463,17 +644,17 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Returns once every rank has called it. */
+    /** The mpiJava form of {@link #barrier}. */
     public void Barrier() {
         CollectiveCalls.barrier(this, CallStyle.THROW);
     }
 
-    /** Copies the root's items into everyone else's buffer. */
+    /** Does {@link #bcast(Object, int, Datatype, int)} from an offset, which counts elements. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
         CollectiveCalls.bcast(this, CallStyle.THROW, buf, offset, count, type, root);
     }
 
-    /** Collects one block from each rank at the root. */
+    /** Does {@link #gather(Object, int, Datatype, Object, int, Datatype, int)} from offsets, which count elements. */
     public void Gather(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -498,7 +679,10 @@ public class Intracomm extends Comm {
                 root);
     }
 
-    /** Collects blocks of different sizes at the root. */
+    /**
+     * Does {@link #gatherv(Object, int, Datatype, Object, int[], int[], Datatype, int)} from offsets, which count
+     * elements.
+     */
     public void Gatherv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -525,7 +709,7 @@ public class Intracomm extends Comm {
                 root);
     }
 
-    /** Deals the root's blocks out in rank order. */
+    /** Does {@link #scatter(Object, int, Datatype, Object, int, Datatype, int)} from offsets, which count elements. */
     public void Scatter(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -550,7 +734,10 @@ public class Intracomm extends Comm {
                 root);
     }
 
-    /** Deals out blocks of different sizes. */
+    /**
+     * Does {@link #scatterv(Object, int[], int[], Datatype, Object, int, Datatype, int)} from offsets, which count
+     * elements.
+     */
     public void Scatterv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -577,7 +764,7 @@ public class Intracomm extends Comm {
                 root);
     }
 
-    /** Gives every rank one block from each. */
+    /** Does {@link #allGather(Object, int, Datatype, Object, int, Datatype)} from offsets, which count elements. */
     public void Allgather(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -600,7 +787,10 @@ public class Intracomm extends Comm {
                 recvtype);
     }
 
-    /** Gives every rank blocks of different sizes from all. */
+    /**
+     * Does {@link #allGatherv(Object, int, Datatype, Object, int[], int[], Datatype)} from offsets, which count
+     * elements.
+     */
     public void Allgatherv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -625,7 +815,7 @@ public class Intracomm extends Comm {
                 recvtype);
     }
 
-    /** Sends block j of rank i to be block i of rank j. */
+    /** Does {@link #allToAll(Object, int, Datatype, Object, int, Datatype)} from offsets, which count elements. */
     public void Alltoall(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -648,7 +838,10 @@ public class Intracomm extends Comm {
                 recvtype);
     }
 
-    /** Exchanges blocks of different sizes between all ranks. */
+    /**
+     * Does {@link #allToAllv(Object, int[], int[], Datatype, Object, int[], int[], Datatype)} from offsets, which count
+     * elements.
+     */
     public void Alltoallv(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -675,7 +868,7 @@ public class Intracomm extends Comm {
                 recvtype);
     }
 
-    /** Combines the ranks' items, leaving the result at the root. */
+    /** Does {@link #reduce(Object, Object, int, Datatype, Op, int)} from offsets, which count elements. */
     public void Reduce(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -688,7 +881,7 @@ public class Intracomm extends Comm {
         CollectiveCalls.reduce(this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op, root);
     }
 
-    /** Combines the ranks' items, and gives all of them the result. */
+    /** Does {@link #allReduce(Object, Object, int, Datatype, Op)} from offsets, which count elements. */
     public void Allreduce(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -700,7 +893,7 @@ public class Intracomm extends Comm {
         CollectiveCalls.allReduce(this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, count, type, op);
     }
 
-    /** Reduces, and gives rank i {@code recvcounts[i]} items of the result. */
+    /** Does {@link #reduceScatter(Object, Object, int[], Datatype, Op)} from offsets, which count elements. */
     public void Reduce_scatter(
             @Nullable Object sendbuf,
             int sendoffset,
@@ -713,7 +906,7 @@ public class Intracomm extends Comm {
                 this, CallStyle.THROW, sendbuf, sendoffset, recvbuf, recvoffset, recvcounts, type, op);
     }
 
-    /** Gives rank i the reduction of ranks 0 to i. */
+    /** Does {@link #scan(Object, Object, int, Datatype, Op)} from offsets, which count elements. */
     public void Scan(
             @Nullable Object sendbuf,
             int sendoffset,

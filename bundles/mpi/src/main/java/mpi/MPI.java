@@ -331,15 +331,25 @@ public final class MPI {
     }
 
     /**
-     * Joins the job, together with the other ranks. A process that no launcher started is a job of one rank.
+     * Joins the job. Every rank must call it once, before it communicates. A process that no launcher started is a job
+     * of one rank.
      *
+     * @param args the arguments of {@code main}; may be null
      * @return the program's arguments, less the three that the setting {@code mpj.arguments} puts first
+     * @throws MPIException if MPI is running or has been finalized, or if the job cannot be joined
      */
     public static String[] Init(String @Nullable [] args) {
         return Init_thread(args, THREAD_MULTIPLE);
     }
 
-    /** Does {@link #Init}, and returns the thread level asked for. Every call is safe from any thread at any level. */
+    /**
+     * Does {@link #Init} with a thread level. Baton allows every call from any thread at every level.
+     *
+     * @param args the arguments of {@code main}; may be null
+     * @param required one of the {@code THREAD_} constants
+     * @return the level that was asked for
+     * @throws MPIException {@code ERR_ARG} if the level is unknown, and otherwise as {@link #Init} does
+     */
     public static int InitThread(String @Nullable [] args, int required) {
         Init_thread(args, required);
         return required;
@@ -365,7 +375,15 @@ public final class MPI {
         return Init_thread(argv, required);
     }
 
-    /** Waits for every rank, finishes the sends that were left, and leaves the job for good. */
+    /**
+     * Leaves the job for good. The call is collective over the job: it waits for every rank, and finishes the sends
+     * that are still under way.
+     *
+     * <p>Under a launcher it returns early if another rank waits for something that only this one could do, so that an
+     * exception which passed through a {@code finally} block is shown. The closing then goes on in the background.
+     *
+     * @throws MPIException if MPI is not running; or with the error of a freed receive that has failed
+     */
     public static void Finalize() {
         Lifecycle.finish();
     }
@@ -390,7 +408,11 @@ public final class MPI {
         return Lifecycle.current().isMainThread();
     }
 
-    /** Returns seconds since some moment in this process's past. */
+    /**
+     * Reads a clock for measuring durations. The clocks of different ranks are not synchronised.
+     *
+     * @return the seconds since some moment in this process's past
+     */
     public static double wtime() {
         return (System.nanoTime() - EPOCH_NANOS) * 1e-9;
     }
@@ -415,7 +437,13 @@ public final class MPI {
         return ProcessEnvironment.hostName();
     }
 
-    /** Allows buffered sends up to the array's size. Each needs its data and {@link #BSEND_OVERHEAD} until it has left. */
+    /**
+     * Allows buffered sends up to a total size. Each message counts with its data and {@link #BSEND_OVERHEAD} bytes
+     * until it has left. Baton keeps the copies on the heap, and never touches the array.
+     *
+     * @param buffer an array whose length is the limit, in bytes
+     * @throws MPIException {@code ERR_BUFFER} if a buffer is attached already; {@code ERR_ARG} if it is null
+     */
     public static void attachBuffer(byte[] buffer) {
         try {
             Buffer_attach(buffer);
@@ -424,7 +452,12 @@ public final class MPI {
         }
     }
 
-    /** Waits until the buffered messages have left, and returns the array that was attached, or null. */
+    /**
+     * Waits until all buffered messages have left, and removes the attached buffer.
+     *
+     * @return the array that was attached, or null if there was none
+     * @throws MPIException with the error of a buffered send that has failed
+     */
     public static byte @Nullable [] detachBuffer() {
         try {
             return Buffer_detach();
@@ -436,107 +469,122 @@ public final class MPI {
     /** Does nothing: it is a hook for profilers. */
     public static void pControl(int level, @Nullable Object obj) {}
 
-    /** Returns a zeroed direct buffer in native order. Ranks on one host copy large messages straight between these. */
+    /**
+     * Makes a direct buffer of zeros, in native byte order. From 32 KiB up it lies in shared memory if there is room,
+     * so that ranks on one host copy large messages straight between such buffers. The garbage collector releases it.
+     *
+     * @param capacity the size, in bytes
+     * @return the buffer
+     * @throws IllegalArgumentException if the capacity is negative or above {@code Integer.MAX_VALUE - 128}
+     */
     public static ByteBuffer newByteBuffer(int capacity) {
         return SharedBuffers.allocate(capacity);
     }
 
-    /** Does {@link #newByteBuffer} for chars. */
+    /** Does {@link #newByteBuffer} for chars. The capacity counts chars, not bytes. */
     public static CharBuffer newCharBuffer(int capacity) {
         return SharedBuffers.allocate((long) Character.BYTES * capacity).asCharBuffer();
     }
 
-    /** Does {@link #newByteBuffer} for shorts. */
+    /** Does {@link #newByteBuffer} for shorts. The capacity counts shorts, not bytes. */
     public static ShortBuffer newShortBuffer(int capacity) {
         return SharedBuffers.allocate((long) Short.BYTES * capacity).asShortBuffer();
     }
 
-    /** Does {@link #newByteBuffer} for ints. */
+    /** Does {@link #newByteBuffer} for ints. The capacity counts ints, not bytes. */
     public static IntBuffer newIntBuffer(int capacity) {
         return SharedBuffers.allocate((long) Integer.BYTES * capacity).asIntBuffer();
     }
 
-    /** Does {@link #newByteBuffer} for longs. */
+    /** Does {@link #newByteBuffer} for longs. The capacity counts longs, not bytes. */
     public static LongBuffer newLongBuffer(int capacity) {
         return SharedBuffers.allocate((long) Long.BYTES * capacity).asLongBuffer();
     }
 
-    /** Does {@link #newByteBuffer} for floats. */
+    /** Does {@link #newByteBuffer} for floats. The capacity counts floats, not bytes. */
     public static FloatBuffer newFloatBuffer(int capacity) {
         return SharedBuffers.allocate((long) Float.BYTES * capacity).asFloatBuffer();
     }
 
-    /** Does {@link #newByteBuffer} for doubles. */
+    /** Does {@link #newByteBuffer} for doubles. The capacity counts doubles, not bytes. */
     public static DoubleBuffer newDoubleBuffer(int capacity) {
         return SharedBuffers.allocate((long) Double.BYTES * capacity).asDoubleBuffer();
     }
 
-    /** Returns a view of the bytes from an offset on. It moves the original's position there, and its limit to the end. */
+    /**
+     * Makes a view that starts further into a buffer, which is how Open MPI's dialect gives an offset. It moves the
+     * original's position there, and its limit to the end.
+     *
+     * @param buf the original
+     * @param offset where the view starts, in bytes
+     * @return a buffer in native byte order that shares the original's memory
+     * @throws IllegalArgumentException if the offset is outside the buffer
+     */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice().order(ByteOrder.nativeOrder()));
     }
 
-    /** Returns a buffer that shares the array's bytes from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts bytes. */
     public static ByteBuffer slice(byte[] buf, int offset) {
         return slice(ByteBuffer.wrap(buf), offset);
     }
 
-    /** Returns a view of the chars from an offset on. It moves the original's position there, and its limit to the end. */
+    /** Does {@link #slice(ByteBuffer, int)} for a {@code CharBuffer}. The offset counts chars. */
     public static CharBuffer slice(CharBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
-    /** Returns a buffer that shares the array's chars from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts chars. */
     public static CharBuffer slice(char[] buf, int offset) {
         return slice(CharBuffer.wrap(buf), offset);
     }
 
-    /** Returns a view of the shorts from an offset on. It moves the original's position there, and its limit to the end. */
+    /** Does {@link #slice(ByteBuffer, int)} for a {@code ShortBuffer}. The offset counts shorts. */
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
-    /** Returns a buffer that shares the array's shorts from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts shorts. */
     public static ShortBuffer slice(short[] buf, int offset) {
         return slice(ShortBuffer.wrap(buf), offset);
     }
 
-    /** Returns a view of the ints from an offset on. It moves the original's position there, and its limit to the end. */
+    /** Does {@link #slice(ByteBuffer, int)} for a {@code IntBuffer}. The offset counts ints. */
     public static IntBuffer slice(IntBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
-    /** Returns a buffer that shares the array's ints from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts ints. */
     public static IntBuffer slice(int[] buf, int offset) {
         return slice(IntBuffer.wrap(buf), offset);
     }
 
-    /** Returns a view of the longs from an offset on. It moves the original's position there, and its limit to the end. */
+    /** Does {@link #slice(ByteBuffer, int)} for a {@code LongBuffer}. The offset counts longs. */
     public static LongBuffer slice(LongBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
-    /** Returns a buffer that shares the array's longs from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts longs. */
     public static LongBuffer slice(long[] buf, int offset) {
         return slice(LongBuffer.wrap(buf), offset);
     }
 
-    /** Returns a view of the floats from an offset on. It moves the original's position there, and its limit to the end. */
+    /** Does {@link #slice(ByteBuffer, int)} for a {@code FloatBuffer}. The offset counts floats. */
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
-    /** Returns a buffer that shares the array's floats from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts floats. */
     public static FloatBuffer slice(float[] buf, int offset) {
         return slice(FloatBuffer.wrap(buf), offset);
     }
 
-    /** Returns a view of the doubles from an offset on. It moves the original's position there, and its limit to the end. */
+    /** Does {@link #slice(ByteBuffer, int)} for a {@code DoubleBuffer}. The offset counts doubles. */
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
 
-    /** Returns a buffer that shares the array's doubles from an offset on. */
+    /** Does {@link #slice(ByteBuffer, int)} for an array, whose memory the result shares. The offset counts doubles. */
     public static DoubleBuffer slice(double[] buf, int offset) {
         return slice(DoubleBuffer.wrap(buf), offset);
     }

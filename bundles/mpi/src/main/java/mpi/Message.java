@@ -28,7 +28,16 @@ public final class Message {
         return claim != null && Operations.source(claim.probe()) == Constants.PROC_NULL;
     }
 
-    /** Waits for a matching message and sets it aside. */
+    /**
+     * Waits for a matching message and sets it aside in this object, so that only {@link #mRecv(Object, int, Datatype)}
+     * or {@link #imRecv(Object, long, Datatype)} can receive it.
+     *
+     * @param source the sender's rank, {@code MPI.ANY_SOURCE}, or {@code MPI.PROC_NULL} to receive nothing
+     * @param tag the tag to match, or {@code MPI.ANY_TAG}
+     * @param comm the communicator to look in
+     * @return the message's source, tag and size
+     * @throws MPIException as {@link Comm#probe} does
+     */
     public Status mProbe(int source, int tag, Comm comm) {
         try {
             Claim next = new Claim(comm.core(), new Operation());
@@ -39,7 +48,11 @@ public final class Message {
         }
     }
 
-    /** Does {@link #mProbe}, or returns null if no such message is there. */
+    /**
+     * Does {@link #mProbe} without waiting.
+     *
+     * @return the message's source, tag and size, or null if no matching message has arrived
+     */
     public @Nullable Status imProbe(int source, int tag, Comm comm) {
         try {
             Claim next = new Claim(comm.core(), new Operation());
@@ -58,7 +71,18 @@ public final class Message {
         }
     }
 
-    /** Receives it, and becomes null. */
+    /**
+     * Receives the message that was set aside, after which this object is null. The buffer belongs to Baton until the
+     * call returns.
+     *
+     * @param buf the buffer to receive into
+     * @param count the most items that the message may have
+     * @param type the datatype of one item
+     * @return the message's source, tag and size
+     * @throws MPIException {@code ERR_REQUEST} if this object holds no message; {@code ERR_TRUNCATE} if the message is
+     *     longer than {@code count} items; {@code ERR_TYPE} if it was sent as another type; or one of the
+     *     <a href="package-summary.html#buffer-errors">errors of a buffer</a>
+     */
     public Status mRecv(@Nullable Object buf, int count, Datatype type) {
         return receive(buf, count, type);
     }
@@ -75,7 +99,12 @@ public final class Message {
         return status.copy(request, 0);
     }
 
-    /** Starts to receive it, and becomes null. */
+    /**
+     * Starts {@link #mRecv(Object, int, Datatype)}, after which this object is null. The buffer belongs to Baton until
+     * the request is complete.
+     *
+     * @return the request
+     */
     public Request imRecv(@Nullable Object buf, long count, Datatype type) {
         Claim held = claim;
         if (held == null) {
@@ -94,7 +123,7 @@ public final class Message {
         }
     }
 
-    /** The same, with Open MPI's exact signature. */
+    /** Does {@link #imRecv(Object, long, Datatype)} with Open MPI's exact signature, which takes only NIO buffers. */
     public Request imRecv(@Nullable Buffer buf, int count, Datatype type) {
         return imRecv(buf, (long) count, type);
     }

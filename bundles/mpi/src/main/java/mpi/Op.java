@@ -23,12 +23,18 @@ public final class Op implements Freeable {
         this(builtin, null, null, true);
     }
 
-    /** Makes an operation from an associative function. */
+    /**
+     * Makes an operation from a function of the program. The call does not communicate, so every rank of a reduction
+     * makes its own.
+     *
+     * @param function combines two vectors of items, and must be associative
+     * @param commute what {@link #isCommutative} reports; Baton combines the operands in rank order either way
+     */
     public Op(UserFunction function, boolean commute) {
         this(null, Objects.requireNonNull(function, "function"), null, commute);
     }
 
-    /** Makes an operation from an associative function of the mpiJava dialect. */
+    /** Does {@link #Op(UserFunction, boolean)} with a function of the mpiJava dialect. */
     public Op(User_function function, boolean commute) throws MPIException {
         this(null, null, Objects.requireNonNull(function, "function"), commute);
     }
@@ -86,7 +92,11 @@ public final class Op implements Freeable {
         return commute;
     }
 
-    /** Makes it null. Reductions under way are not affected. */
+    /**
+     * Makes the operation null. Reductions that are under way are not affected.
+     *
+     * @throws MPIException {@code ERR_OP} if it is predefined
+     */
     @Override
     public void free() throws MPIException {
         if (builtin != null) {

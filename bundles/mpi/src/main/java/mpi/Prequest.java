@@ -73,12 +73,23 @@ public final class Prequest extends Request {
         return new Prequest(communicator, buffer, offset, count, type, source, tag, null);
     }
 
-    /** Starts it, with what the buffer holds now. It must be inactive. */
+    /**
+     * Starts the send or the receive. A send takes what the buffer holds now. The buffer belongs to Baton until the
+     * request is complete, after which it can be started again.
+     *
+     * @throws MPIException {@code ERR_REQUEST} if the request is still active or has been freed; and otherwise as the
+     *     nonblocking form of its operation does
+     */
     public void start() {
         start(true);
     }
 
-    /** Starts each in turn. */
+    /**
+     * Starts each request in turn.
+     *
+     * @param requests the requests, which must all be inactive
+     * @throws MPIException as {@link #start} does; the requests before the one that failed have been started
+     */
     public static void startAll(Prequest[] requests) {
         startEach(requests, true);
     }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * An operation under way. A call that finds it complete makes it null, and throws if it failed. A null or inactive
  * request counts as complete, with the empty status, and the calls on arrays pass over it, as they do Java's null. One
  * thread at a time may complete a request.
+ *
+ * <p>The {@linkplain mpi package} defines buffers, items, collective calls and the errors that many calls share.
  */
 public class Request extends Operation implements Freeable {
     /** Null only in {@link MPI#REQUEST_NULL}. */
@@ -130,14 +132,25 @@ public class Request extends Operation implements Freeable {
         FreedReceives.deliver();
     }
 
-    /** Waits until it is complete. */
+    /**
+     * Waits until the operation is complete. Its buffer then belongs to the program again, and the request is null, or
+     * inactive if it is persistent. An interrupt does not end the wait, and the thread keeps its flag.
+     *
+     * @throws MPIException with the operation's own error class, if it has failed; or one of the
+     *     <a href="package-summary.html#peer-errors">errors that another rank causes</a>
+     */
     public final void waitFor() {
         if (active) {
             complete(true);
         }
     }
 
-    /** Waits until it is complete, and returns its status. */
+    /**
+     * Does {@link #waitFor}, and returns the status.
+     *
+     * @return for a receive, the message's source, tag and size; for a null or inactive request, the empty status
+     * @throws MPIException as {@link #waitFor} does
+     */
     public final Status waitStatus() {
         return await(true, 0);
     }
@@ -152,7 +165,12 @@ public class Request extends Operation implements Freeable {
         return status.copy(this, index);
     }
 
-    /** Completes it if that needs no waiting, and tells whether it is complete. */
+    /**
+     * Completes the request, as {@link #waitFor} does, if that needs no waiting.
+     *
+     * @return true if it is complete, and the buffer belongs to the program again
+     * @throws MPIException with the operation's own error class, if it has failed
+     */
     public final boolean test() {
         if (active && poll()) {
             complete(true);
@@ -160,12 +178,22 @@ public class Request extends Operation implements Freeable {
         return !active;
     }
 
-    /** Completes it and returns its status, or returns null if that would need waiting. */
+    /**
+     * Does {@link #test}, and returns the status.
+     *
+     * @return the status, or null if the operation is still under way
+     * @throws MPIException with the operation's own error class, if it has failed
+     */
     public final @Nullable Status testStatus() {
         return !active || poll() ? waitStatus() : null;
     }
 
-    /** Does {@link #testStatus}, but leaves the request to be completed again. */
+    /**
+     * Does {@link #testStatus}, but leaves the request active, so that it must still be completed.
+     *
+     * @return the status, or null if the operation is still under way
+     * @throws MPIException with the operation's own error class, if it has failed
+     */
     public final @Nullable Status getStatus() {
         if (!active) {
             return new Status();
@@ -178,7 +206,10 @@ public class Request extends Operation implements Freeable {
         return Status.of(this, 0);
     }
 
-    /** Asks to withdraw a send or a receive. Complete the request, then see {@link Status#isCancelled}. */
+    /**
+     * Asks to withdraw a send or a receive, and returns at once. The buffer still belongs to Baton. Complete the
+     * request as usual, and then ask {@link Status#isCancelled} whether the operation was withdrawn or took place.
+     */
     public final void cancel() {
         if (active) {
             device().cancel(this);
@@ -186,8 +217,13 @@ public class Request extends Operation implements Freeable {
     }
 
     /**
-     * Makes it null. An operation under way still finishes. Objects, and data for a confined segment, move into place
-     * in the first receive, probe, wait, test or blocking collective that ends after they have arrived.
+     * Makes the request null without waiting. An operation that is under way still finishes, and uses its buffer until
+     * then.
+     *
+     * <p>Objects, and data for a confined segment, move into place in the first receive, probe, wait, test or blocking
+     * collective that ends after they have arrived. If a freed receive gets a message that is too long or of another
+     * type, the error goes to the communicator's handler; where that does not end the job, {@link MPI#Finalize} throws
+     * it.
      */
     @Override
     public void free() {
@@ -211,17 +247,32 @@ public class Request extends Operation implements Freeable {
         return !active;
     }
 
-    /** Waits until all are complete. The first failure is thrown at once, and the later requests stay active. */
+    /**
+     * Waits until all the requests are complete, taking them in order.
+     *
+     * @param requests the requests; entries that are null or inactive are passed over
+     * @throws MPIException with the error class of the first request that has failed; the later requests stay active
+     */
     public static void waitAll(@Nullable Request[] requests) {
         Completion.all(requests);
     }
 
-    /** Does {@link #waitAll}, and returns a status for each request. */
+    /**
+     * Does {@link #waitAll}, and returns the statuses.
+     *
+     * @return one status for each entry of the array
+     */
     public static Status[] waitAllStatus(@Nullable Request[] requests) {
         return Completion.allStatuses(requests, true);
     }
 
-    /** Completes all if none needs waiting for, and tells whether it did. */
+    /**
+     * Completes all the requests if none needs waiting for, and otherwise completes none.
+     *
+     * @param requests the requests; entries that are null or inactive are passed over
+     * @return true if all are complete
+     * @throws MPIException as {@link #waitAll} does
+     */
     public static boolean testAll(@Nullable Request[] requests) {
         boolean done = Completion.pollAll(requests);
         if (done) {
@@ -235,7 +286,13 @@ public class Request extends Operation implements Freeable {
         return Completion.pollAll(requests) ? waitAllStatus(requests) : null;
     }
 
-    /** Completes one and returns its index, or {@code MPI.UNDEFINED} if none is active. */
+    /**
+     * Waits until one of the requests is done, and completes that one.
+     *
+     * @param requests the requests; entries that are null or inactive are passed over
+     * @return its index in the array, or {@code MPI.UNDEFINED} if none is active
+     * @throws MPIException with that request's error class, if it has failed
+     */
     public static int waitAny(@Nullable Request[] requests) {
         return Completion.any(requests, true, true);
     }
@@ -245,7 +302,13 @@ public class Request extends Operation implements Freeable {
         return Completion.status(requests, waitAny(requests));
     }
 
-    /** Completes one that needs no waiting and returns its index, or else {@code MPI.UNDEFINED}. */
+    /**
+     * Completes one of the requests, if one needs no waiting.
+     *
+     * @param requests the requests; entries that are null or inactive are passed over
+     * @return its index in the array, or {@code MPI.UNDEFINED} if none is done or none is active
+     * @throws MPIException with that request's error class, if it has failed
+     */
     public static int testAny(@Nullable Request[] requests) {
         int index = Completion.any(requests, false, true);
         return index == Completion.NOT_YET ? Constants.UNDEFINED : index;
@@ -256,7 +319,14 @@ public class Request extends Operation implements Freeable {
         return Completion.tryStatus(requests, true);
     }
 
-    /** Waits for one, completes all that are done, and returns their indices; null if none is active. */
+    /**
+     * Waits until at least one of the requests is done, and completes all that are. A failed request that follows a
+     * successful one is left for the next call, so that no index is lost.
+     *
+     * @param requests the requests; entries that are null or inactive are passed over
+     * @return the indices of the completed requests, or null if none is active
+     * @throws MPIException with the error class of the first request that is done, if it has failed
+     */
     public static int @Nullable [] waitSome(@Nullable Request[] requests) {
         return Completion.some(requests, true, true);
     }
@@ -266,7 +336,13 @@ public class Request extends Operation implements Freeable {
         return Completion.statuses(requests, waitSome(requests));
     }
 
-    /** Completes all that are done, perhaps none, and returns their indices; null if none is active. */
+    /**
+     * Does {@link #waitSome} without waiting.
+     *
+     * @param requests the requests; entries that are null or inactive are passed over
+     * @return the indices of the completed requests, of which there may be none; or null if no request is active
+     * @throws MPIException as {@link #waitSome} does
+     */
     public static int @Nullable [] testSome(@Nullable Request[] requests) {
         return Completion.some(requests, false, true);
     }

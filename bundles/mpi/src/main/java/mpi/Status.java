@@ -79,7 +79,13 @@ public final class Status extends Operation implements Freeable {
         return ErrorClass.SUCCESS;
     }
 
-    /** Returns how many items of a type the message is; {@code MPI.UNDEFINED} if that is not whole or exceeds an int. */
+    /**
+     * Returns the size of the message, or of the file access, in items.
+     *
+     * @param datatype the datatype of one item
+     * @return the number of items, or {@code MPI.UNDEFINED} if that is not a whole number or exceeds an int
+     * @throws MPIException {@code ERR_TYPE} if the datatype is null, freed or not committed
+     */
     public int getCount(Datatype datatype) {
         try {
             return Get_count(datatype);
@@ -97,7 +103,13 @@ public final class Status extends Operation implements Freeable {
         }
     }
 
-    /** Returns how many basic elements the message is, or {@code MPI.UNDEFINED} as {@link #getCount} does. */
+    /**
+     * Returns the size of the message in primitive elements, which also counts those of an incomplete item.
+     *
+     * @param datatype the datatype of one item
+     * @return the number of elements, or {@code MPI.UNDEFINED} if that is not a whole number or exceeds an int
+     * @throws MPIException {@code ERR_TYPE} if the datatype is null, freed or not committed
+     */
     public int getElements(Datatype datatype) {
         try {
             return Get_elements(datatype);
@@ -115,7 +127,14 @@ public final class Status extends Operation implements Freeable {
         }
     }
 
-    /** Makes it describe a message of so many basic elements. */
+    /**
+     * Makes the status describe a message of a given size.
+     *
+     * @param datatype the datatype of one item
+     * @param count the number of primitive elements, not of items
+     * @throws MPIException {@code ERR_COUNT} if the count is negative; {@code ERR_TYPE} if the datatype is null, freed
+     *     or not committed
+     */
     public void setElements(Datatype datatype, int count) {
         setElementsX(datatype, new Count(count));
     }
@@ -132,7 +151,11 @@ public final class Status extends Operation implements Freeable {
         }
     }
 
-    /** Tells whether the operation was cancelled. */
+    /**
+     * Tells the outcome of {@link Request#cancel}.
+     *
+     * @return true if the operation was withdrawn, and so moved no data
+     */
     public boolean isCancelled() {
         return Operations.isCancelled(this);
     }

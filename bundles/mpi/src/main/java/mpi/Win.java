@@ -22,6 +22,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Memory that each rank of a communicator opens to the others. Sizes and displacement units count the elements of the
  * buffer given. An access that leaves the target's window, or lies outside an epoch, is an error at the origin.
+ *
+ * <p>The rank that makes an access is its <em>origin</em>, and the rank whose window it reaches is its <em>target</em>.
+ * An <em>epoch</em> is the time in which accesses are allowed: between two calls of {@link #fence}, from {@link #start}
+ * to {@link #complete}, or while a lock is held. A window has its own error handler, which at first ends the job.
+ *
+ * <p id="access-errors">An access raises {@code ERR_RMA_SYNC} outside an epoch, {@code ERR_RANK} for a bad target,
+ * {@code ERR_DISP} for a negative displacement, {@code ERR_RMA_RANGE} if it leaves the target's window,
+ * {@code ERR_TRUNCATE} if the data does not fit where it goes, {@code ERR_TYPE} for {@code MPI.OBJECT}, or one of the
+ * <a href="package-summary.html#buffer-errors">errors of a buffer</a>. If the target refuses an access, as it does for
+ * memory that is not attached, the call that completes the access raises the error. Every call on a freed window raises
+ * {@code ERR_WIN}.
  */
 public final class Win implements Freeable {
     /** Stands for no window. */
@@ -48,29 +59,54 @@ public final class Win implements Freeable {
     /** This rank's part, with sizes in bytes. The buffer is null if the window is dynamic, or is to allocate. */
     private record Part(@Nullable Object buffer, long bytes, long unit, boolean shared) {}
 
-    /** Opens the first {@code size} elements of a buffer, or all if it has fewer. Collective. */
+    /** Does {@link #Win(Object, long, int, Info, Comm)} with Open MPI's exact signature. */
     public Win(Buffer base, int size, int dispUnit, Info info, Comm comm) throws MPIException {
         this((Object) base, (long) size, dispUnit, info, comm);
     }
 
-    /** Does the same with any kind of buffer, except a confined segment. */
+    /**
+     * Makes a window of a buffer of the program. The call is collective. Until {@link #free}, other ranks may access
+     * the buffer at any time that the epochs allow.
+     *
+     * @param base this rank's buffer, of any kind but a confined segment; may be null if the size is 0
+     * @param size how many of its first elements to open; if it has fewer, all are opened
+     * @param dispUnit the unit of the displacements that other ranks give for this window, in elements of the buffer
+     * @param info hints, of which only {@code no_locks} has an effect; may be null
+     * @param comm the intracommunicator whose ranks share the window
+     * @throws MPIException {@code ERR_DISP} if the unit is not above 0; {@code ERR_SIZE} if the size is negative;
+     *     {@code ERR_BUFFER} if the buffer is read-only or confined; {@code ERR_COMM} for an intercommunicator
+     */
     public Win(Object base, long size, int dispUnit, Info info, Comm comm) throws MPIException {
         this(part(base, size, dispUnit, null, comm), info, comm);
     }
 
     /**
-     * Makes a window of {@code size} elements of the buffer's kind. Its memory is the buffer if that is large enough;
-     * otherwise it is new, {@link #getBuffer} returns it, and {@link #free} releases it. Collective.
+     * Makes a window, and allocates its memory if need be. The call is collective. The memory is the buffer if that is
+     * large enough. Otherwise it is new: {@link #getBuffer} returns it, and {@link #free} releases it.
      *
+     * @param size the size of this rank's window, in elements of the buffer
+     * @param dispUnit the unit of the displacements that other ranks give for this window, in elements of the buffer
+     * @param info hints, of which only {@code no_locks} has an effect; may be null
+     * @param comm the intracommunicator whose ranks share the window
+     * @param base a buffer that gives the kind of element, and the memory if it is large enough
      * @param flavor {@link #FLAVOR_PRIVATE} or {@link #FLAVOR_SHARED}
-     * @throws MPIException at every rank: {@code ERR_NO_MEM} if one has no room for its memory, and {@code
-     *     ERR_RMA_FLAVOR} if the window must be shared and a rank cannot map the memory of another on its host
+     * @throws MPIException {@code ERR_DISP} if the unit is not above 0; {@code ERR_SIZE} if the size is negative;
+     *     {@code ERR_BUFFER} if the buffer is read-only or confined; {@code ERR_COMM} for an intercommunicator; and at
+     *     every rank, {@code ERR_NO_MEM} if one has no room for its memory, or {@code ERR_RMA_FLAVOR} if the window
+     *     must be shared and a rank cannot map the memory of another on its host
      */
     public Win(int size, int dispUnit, Info info, Comm comm, Buffer base, int flavor) throws MPIException {
         this(part(base, size, dispUnit, flavor, comm), info, comm);
     }
 
-    /** Makes a dynamic window, which has no memory until ranks attach some. Collective. */
+    /**
+     * Makes a dynamic window, which has no memory until ranks {@linkplain #attach(Object, long) attach} some. The call
+     * is collective.
+     *
+     * @param info hints, of which only {@code no_locks} has an effect; may be null
+     * @param comm the intracommunicator whose ranks share the window
+     * @throws MPIException {@code ERR_COMM} for an intercommunicator
+     */
     public Win(Info info, Comm comm) throws MPIException {
         this(new Part(null, 0, 1, false), info, comm);
     }
@@ -183,7 +219,10 @@ public final class Win implements Freeable {
         return value;
     }
 
-    /** Writes items to a rank's window. */
+    /**
+     * Does {@link #put(Object, int, Datatype, int, long, int, Datatype)} with Open MPI's exact signature, which takes
+     * NIO buffers and an int displacement.
+     */
     public void put(
             Buffer origin,
             int orgCount,
@@ -196,7 +235,20 @@ public final class Win implements Freeable {
         put((Object) origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Writes items to a rank's window. The origin's buffer belongs to Baton until the next flush or the end of the
+     * epoch, which is also when the target is sure to have the data.
+     *
+     * @param origin the buffer to take the items from
+     * @param orgCount the number of items in the origin's buffer
+     * @param orgType the datatype of one item in the origin's buffer
+     * @param targetRank the rank whose window is accessed, or {@code MPI.PROC_NULL} to do nothing
+     * @param targetDisp where the access starts in that window, in the displacement units that the target chose; in a
+     *     dynamic window, in bytes
+     * @param targetCount the number of items in the window
+     * @param targetType the datatype of one item in the window
+     * @throws MPIException one of the <a href="#access-errors">errors of an access</a>
+     */
     public void put(
             Object origin,
             int orgCount,
@@ -220,7 +272,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Reads items from a rank's window. They are there after the next flush or the end of the epoch. */
+    /**
+     * Does {@link #get(Object, int, Datatype, int, long, int, Datatype)} with Open MPI's exact signature, which takes
+     * NIO buffers and an int displacement.
+     */
     public void get(
             Buffer origin,
             int orgCount,
@@ -233,7 +288,20 @@ public final class Win implements Freeable {
         get((Object) origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Reads items from a rank's window. The buffer belongs to Baton until the next flush or the end of the epoch, and
+     * only then are the items there.
+     *
+     * @param origin the buffer that receives the items
+     * @param orgCount the number of items in the origin's buffer
+     * @param orgType the datatype of one item in the origin's buffer
+     * @param targetRank the rank whose window is accessed, or {@code MPI.PROC_NULL} to do nothing
+     * @param targetDisp where the access starts in that window, in the displacement units that the target chose; in a
+     *     dynamic window, in bytes
+     * @param targetCount the number of items in the window
+     * @param targetType the datatype of one item in the window
+     * @throws MPIException one of the <a href="#access-errors">errors of an access</a>
+     */
     public void get(
             Object origin,
             int orgCount,
@@ -258,7 +326,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Combines items into a rank's window, atomically, with a predefined operation. */
+    /**
+     * Does {@link #accumulate(Object, int, Datatype, int, long, int, Datatype, Op)} with Open MPI's exact signature,
+     * which takes NIO buffers and an int displacement.
+     */
     public void accumulate(
             Buffer origin,
             int orgCount,
@@ -272,7 +343,23 @@ public final class Win implements Freeable {
         accumulate((Object) origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Combines items into a rank's window, atomically for each element. The origin's buffer belongs to Baton until the
+     * next flush or the end of the epoch, which is also when the target is sure to have the data.
+     *
+     * @param origin the buffer to take the items from
+     * @param orgCount the number of items in the origin's buffer
+     * @param orgType the datatype of one item in the origin's buffer
+     * @param targetRank the rank whose window is accessed, or {@code MPI.PROC_NULL} to do nothing
+     * @param targetDisp where the access starts in that window, in the displacement units that the target chose; in a
+     *     dynamic window, in bytes
+     * @param targetCount the number of items in the window
+     * @param targetType the datatype of one item in the window
+     * @param op a predefined operation, which may be {@link MPI#REPLACE}
+     * @throws MPIException {@code ERR_OP} if the operation is not predefined, or is not defined on the datatype;
+     *     {@code ERR_TYPE} if the datatypes consist of different elements; or one of the
+     *     <a href="#access-errors">errors of an access</a>
+     */
     public void accumulate(
             Object origin,
             int orgCount,
@@ -301,7 +388,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Fetches items and then accumulates, in one atomic step. With {@link MPI#NO_OP} the origin is ignored. */
+    /**
+     * Does {@link #getAccumulate(Object, int, Datatype, Object, int, Datatype, int, long, int, Datatype, Op)} with Open
+     * MPI's exact signature, which takes NIO buffers and an int displacement.
+     */
     public void getAccumulate(
             Buffer origin,
             int orgCount,
@@ -329,7 +419,26 @@ public final class Win implements Freeable {
                 op);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Fetches items from a rank's window and combines others into it, in one atomic step for each element. The buffers
+     * belong to Baton until the next flush or the end of the epoch, and only then is the result there.
+     *
+     * @param origin the buffer to take the items from
+     * @param orgCount the number of items in the origin's buffer
+     * @param orgType the datatype of one item in the origin's buffer
+     * @param result the buffer that receives what the window held before
+     * @param resultCount the number of items that the result has room for
+     * @param resultType the datatype of one item of the result
+     * @param targetRank the rank whose window is accessed, or {@code MPI.PROC_NULL} to do nothing
+     * @param targetDisp where the access starts in that window, in the displacement units that the target chose; in a
+     *     dynamic window, in bytes
+     * @param targetCount the number of items in the window
+     * @param targetType the datatype of one item in the window
+     * @param op a predefined operation; with {@link MPI#NO_OP} the origin is ignored and the call only reads
+     * @throws MPIException {@code ERR_OP} if the operation is not predefined, or is not defined on the datatype;
+     *     {@code ERR_TYPE} if the datatypes consist of different elements; or one of the
+     *     <a href="#access-errors">errors of an access</a>
+     */
     public void getAccumulate(
             Object origin,
             int orgCount,
@@ -361,7 +470,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does {@code put}. The request completes when the origin may be changed. */
+    /**
+     * Does {@link #rPut(Object, int, Datatype, int, long, int, Datatype)} with Open MPI's exact signature, which takes
+     * NIO buffers and an int displacement.
+     */
     public Request rPut(
             Buffer origin,
             int orgCount,
@@ -374,7 +486,12 @@ public final class Win implements Freeable {
         return rPut((Object) origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Does {@link #put(Object, int, Datatype, int, long, int, Datatype)} with a request.
+     *
+     * @return a request that completes when the origin's buffer may be changed, which may be before the target has the
+     *     data
+     */
     public Request rPut(
             Object origin,
             int orgCount,
@@ -401,7 +518,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does {@code get}. The request completes when the items are there. */
+    /**
+     * Does {@link #rGet(Object, int, Datatype, int, long, int, Datatype)} with Open MPI's exact signature, which takes
+     * NIO buffers and an int displacement.
+     */
     public Request rGet(
             Buffer origin,
             int orgCount,
@@ -414,7 +534,11 @@ public final class Win implements Freeable {
         return rGet((Object) origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Does {@link #get(Object, int, Datatype, int, long, int, Datatype)} with a request.
+     *
+     * @return a request that completes when the items are in the origin's buffer
+     */
     public Request rGet(
             Object origin,
             int orgCount,
@@ -441,7 +565,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does {@code accumulate}. The request completes when the origin may be changed. */
+    /**
+     * Does {@link #rAccumulate(Object, int, Datatype, int, long, int, Datatype, Op)} with Open MPI's exact signature,
+     * which takes NIO buffers and an int displacement.
+     */
     public Request rAccumulate(
             Buffer origin,
             int orgCount,
@@ -455,7 +582,12 @@ public final class Win implements Freeable {
         return rAccumulate((Object) origin, orgCount, orgType, targetRank, targetDisp, targetCount, targetType, op);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Does {@link #accumulate(Object, int, Datatype, int, long, int, Datatype, Op)} with a request.
+     *
+     * @return a request that completes when the origin's buffer may be changed, which may be before the target has the
+     *     data
+     */
     public Request rAccumulate(
             Object origin,
             int orgCount,
@@ -486,7 +618,10 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does {@code getAccumulate}. The request completes when the result is there. */
+    /**
+     * Does {@link #rGetAccumulate(Object, int, Datatype, Object, int, Datatype, int, long, int, Datatype, Op)} with
+     * Open MPI's exact signature, which takes NIO buffers and an int displacement.
+     */
     public Request rGetAccumulate(
             Buffer origin,
             int orgCount,
@@ -514,7 +649,12 @@ public final class Win implements Freeable {
                 op);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Does {@link #getAccumulate(Object, int, Datatype, Object, int, Datatype, int, long, int, Datatype, Op)} with a
+     * request.
+     *
+     * @return a request that completes when the result is there
+     */
     public Request rGetAccumulate(
             Object origin,
             int orgCount,
@@ -548,13 +688,30 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does {@code getAccumulate} for one item. */
+    /**
+     * Does {@link #fetchAndOp(Object, Object, Datatype, int, long, Op)} with Open MPI's exact signature, which takes
+     * NIO buffers and an int displacement.
+     */
     public void fetchAndOp(Buffer origin, Buffer result, Datatype dataType, int targetRank, int targetDisp, Op op)
             throws MPIException {
         fetchAndOp((Object) origin, (Object) result, dataType, targetRank, targetDisp, op);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Fetches one item from a rank's window and combines another into it, atomically. The buffers belong to Baton until
+     * the next flush or the end of the epoch, and only then is the result there.
+     *
+     * @param origin the buffer that holds the operand
+     * @param result the buffer that receives what the window held before
+     * @param dataType the datatype of the item
+     * @param targetRank the rank whose window is accessed, or {@code MPI.PROC_NULL} to do nothing
+     * @param targetDisp where the access starts in that window, in the displacement units that the target chose; in a
+     *     dynamic window, in bytes
+     * @param op a predefined operation, which may be {@link MPI#REPLACE}
+     * @throws MPIException {@code ERR_OP} if the operation is not predefined, or is not defined on the datatype;
+     *     {@code ERR_TYPE} if the datatypes consist of different elements; or one of the
+     *     <a href="#access-errors">errors of an access</a>
+     */
     public void fetchAndOp(Object origin, Object result, Datatype dataType, int targetRank, long targetDisp, Op op)
             throws MPIException {
         try {
@@ -564,14 +721,30 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Fetches one element, and in the same atomic step replaces it with the origin's if it has the compared bits. */
+    /**
+     * Does {@link #compareAndSwap(Object, Object, Object, Datatype, int, long)} with Open MPI's exact signature, which
+     * takes NIO buffers and an int displacement.
+     */
     public void compareAndSwap(
             Buffer origin, Buffer compare, Buffer result, Datatype targetType, int targetRank, int targetDisp)
             throws MPIException {
         compareAndSwap((Object) origin, (Object) compare, (Object) result, targetType, targetRank, targetDisp);
     }
 
-    /** Does the same with any kind of buffer. */
+    /**
+     * Fetches one element from a rank's window, and in the same atomic step replaces it if it has the expected bits.
+     * The buffers belong to Baton until the next flush or the end of the epoch, and only then is the result there.
+     *
+     * @param origin the buffer that holds the new value
+     * @param compare the buffer that holds the expected value
+     * @param result the buffer that receives what the window held before
+     * @param targetType the datatype of the element
+     * @param targetRank the rank whose window is accessed, or {@code MPI.PROC_NULL} to do nothing
+     * @param targetDisp where the access starts in that window, in the displacement units that the target chose; in a
+     *     dynamic window, in bytes
+     * @throws MPIException {@code ERR_TYPE} if the datatype is not a single primitive; or one of the
+     *     <a href="#access-errors">errors of an access</a>
+     */
     public void compareAndSwap(
             Object origin, Object compare, Object result, Datatype targetType, int targetRank, long targetDisp)
             throws MPIException {
@@ -582,7 +755,13 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Completes all accesses and begins an epoch in which any rank may access any other. Collective. */
+    /**
+     * Completes all accesses, and begins an epoch in which any rank may access any other. The call is collective.
+     *
+     * @param assertion 0, or {@code MPI.MODE_} flags; with {@link MPI#MODE_NOSUCCEED} no new epoch begins
+     * @throws MPIException {@code ERR_RMA_SYNC} if this rank holds a lock, or has called {@link #start} without
+     *     {@link #complete}
+     */
     public void fence(int assertion) throws MPIException {
         try {
             window().epochs().fence(has(assertion, MPI.MODE_NOSUCCEED));
@@ -591,7 +770,14 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Begins an epoch of access to the group's windows, once each has called {@link #post}. */
+    /**
+     * Begins an epoch of access to the windows of a group. It waits until each member has called {@link #post}.
+     *
+     * @param group the targets
+     * @param assertion 0, or {@code MPI.MODE_} flags, which this call ignores
+     * @throws MPIException {@code ERR_RMA_SYNC} if a lock or another such epoch is open; {@code ERR_GROUP} if a member
+     *     does not share the window
+     */
     public void start(Group group, int assertion) throws MPIException {
         try {
             window().epochs().start(group.members());
@@ -600,7 +786,11 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Completes the accesses since {@link #start}, and ends that epoch. */
+    /**
+     * Completes the accesses since {@link #start}, and ends that epoch.
+     *
+     * @throws MPIException {@code ERR_RMA_SYNC} if {@link #start} has not been called
+     */
     public void complete() throws MPIException {
         try {
             window().epochs().complete();
@@ -609,7 +799,14 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Exposes this rank's window to the group. */
+    /**
+     * Exposes this rank's window to a group, until {@link #waitFor}. It does not wait.
+     *
+     * @param group the ranks that will call {@link #start}
+     * @param assertion 0, or {@code MPI.MODE_} flags, which this call ignores
+     * @throws MPIException {@code ERR_RMA_SYNC} if the window is exposed already; {@code ERR_GROUP} if a member does
+     *     not share the window
+     */
     public void post(Group group, int assertion) throws MPIException {
         try {
             window().epochs().post(group.members());
@@ -618,7 +815,11 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Waits until all whom {@link #post} named have called {@link #complete}, and ends that epoch. */
+    /**
+     * Waits until all the ranks that {@link #post} named have called {@link #complete}, and ends the exposure.
+     *
+     * @throws MPIException {@code ERR_RMA_SYNC} if {@link #post} has not been called
+     */
     public void waitFor() throws MPIException {
         try {
             window().epochs().endExposure(true);
@@ -627,7 +828,12 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does {@link #waitFor} and returns true if that would not have to wait. */
+    /**
+     * Does {@link #waitFor} if that needs no waiting.
+     *
+     * @return true if the exposure has ended
+     * @throws MPIException {@code ERR_RMA_SYNC} if {@link #post} has not been called
+     */
     public boolean test() throws MPIException {
         try {
             return window().epochs().endExposure(false);
@@ -636,7 +842,19 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Waits for a rank's lock, {@link MPI#LOCK_EXCLUSIVE} or {@link MPI#LOCK_SHARED}. Ranks get it in the order in which they ask. */
+    /**
+     * Waits for the lock of a rank's window, and begins an epoch of access to it. Ranks get the lock in the order in
+     * which they ask. The target's program takes no part.
+     *
+     * @param lockType {@link MPI#LOCK_EXCLUSIVE}, or {@link MPI#LOCK_SHARED}, which several ranks may hold at once
+     * @param rank the target's rank, or {@code MPI.PROC_NULL} to do nothing
+     * @param assertion 0, or {@link MPI#MODE_NOCHECK} to promise that nobody holds or asks for a conflicting lock, so
+     *     that none is taken
+     * @throws MPIException {@code ERR_LOCKTYPE} for an unknown kind of lock; {@code ERR_RANK} for a bad rank;
+     *     {@code ERR_RMA_SYNC} if this rank has that lock already, is in an epoch of {@link #start}, or the target gave
+     *     the hint {@code no_locks}; {@code ERR_PROC_FAILED} if it has to wait and a member has died; {@code ERR_OTHER}
+     *     if a rank that keeps it out has called {@link MPI#Finalize} without unlocking
+     */
     public void lock(int lockType, int rank, int assertion) throws MPIException {
         try {
             if (lockType != MPI.LOCK_EXCLUSIVE && lockType != MPI.LOCK_SHARED) {
@@ -649,7 +867,12 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Completes the accesses to a rank, and gives its lock back. */
+    /**
+     * Completes the accesses to a rank, here and there, and gives its lock back.
+     *
+     * @param rank the target's rank, or {@code MPI.PROC_NULL} to do nothing
+     * @throws MPIException {@code ERR_RMA_SYNC} if this rank has not locked it
+     */
     public void unlock(int rank) throws MPIException {
         try {
             window().epochs().unlock(rank);
@@ -658,7 +881,13 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Takes a shared lock on every rank: one after another, unless {@link MPI#MODE_NOCHECK} is asserted. */
+    /**
+     * Takes a shared lock on every rank's window, one after another. The call is not collective.
+     *
+     * @param assertion 0, or {@link MPI#MODE_NOCHECK} to promise that nobody holds or asks for an exclusive lock, so
+     *     that none is taken
+     * @throws MPIException as {@link #lock} does
+     */
     public void lockAll(int assertion) throws MPIException {
         try {
             window().epochs().lockAll(has(assertion, MPI.MODE_NOCHECK));
@@ -667,7 +896,11 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Completes all accesses, and gives back what {@link #lockAll} took. */
+    /**
+     * Completes all accesses, and gives back the locks that {@link #lockAll} took.
+     *
+     * @throws MPIException {@code ERR_RMA_SYNC} if {@link #lockAll} has not been called
+     */
     public void unlockAll() throws MPIException {
         try {
             window().epochs().unlockAll();
@@ -676,7 +909,12 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Completes the accesses to a locked rank, here and there. */
+    /**
+     * Completes the accesses to a rank, here and there, and keeps the lock.
+     *
+     * @param rank the target's rank, or {@code MPI.PROC_NULL} to do nothing
+     * @throws MPIException {@code ERR_RMA_SYNC} if this rank has not locked it
+     */
     public void flush(int rank) throws MPIException {
         try {
             window().epochs().flush(rank, true);
@@ -694,7 +932,13 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Completes the accesses to a locked rank as far as this rank's buffers are concerned. */
+    /**
+     * Waits until the buffers of the accesses to a rank belong to the program again. The target may not have the data
+     * yet.
+     *
+     * @param rank the target's rank, or {@code MPI.PROC_NULL} to do nothing
+     * @throws MPIException {@code ERR_RMA_SYNC} if this rank has not locked it
+     */
     public void flushLocal(int rank) throws MPIException {
         try {
             window().epochs().flush(rank, false);
@@ -721,7 +965,15 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Adds the first {@code size} elements of a buffer to this rank's dynamic window. */
+    /**
+     * Adds a buffer to this rank's dynamic window. The call is not collective. Other ranks may access the buffer until
+     * it is detached, at the displacement that {@link #getAddress} gives.
+     *
+     * @param base the buffer, of any kind but a confined segment
+     * @param size how many of its first elements to open
+     * @throws MPIException {@code ERR_RMA_FLAVOR} if the window is not dynamic; {@code ERR_RMA_ATTACH} if the buffer is
+     *     attached already; {@code ERR_SIZE} if the size is negative or exceeds the buffer
+     */
     public void attach(Object base, long size) throws MPIException {
         try {
             window().attach(base, extent(base, size));
@@ -730,7 +982,12 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Takes a buffer out of this rank's dynamic window. */
+    /**
+     * Takes a buffer out of this rank's dynamic window. The call is not collective.
+     *
+     * @param base the buffer that was attached
+     * @throws MPIException {@code ERR_BASE} if it is not attached
+     */
     public void detach(Object base) throws MPIException {
         try {
             window().detach(base);
@@ -739,7 +996,13 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Returns the displacement, in bytes, at which origins find a buffer attached here. The first has zero. */
+    /**
+     * Returns where other ranks find a buffer that is attached here. The first buffer is at 0.
+     *
+     * @param base the buffer that was attached
+     * @return the displacement, in bytes
+     * @throws MPIException {@code ERR_BASE} if it is not attached
+     */
     public long getAddress(Object base) throws MPIException {
         try {
             return window().placeOf(base);
@@ -757,7 +1020,14 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Returns a rank's memory for loads and stores, in native byte order. Throws if this process cannot map it. */
+    /**
+     * Returns a rank's memory, for plain loads and stores. It may be used until {@link #free}.
+     *
+     * @param rank the rank that owns the memory
+     * @return a view of the memory, in native byte order
+     * @throws MPIException {@code ERR_RMA_FLAVOR} if this process cannot map it, or it lies on the heap;
+     *     {@code ERR_RANK} for a bad rank
+     */
     public ByteBuffer sharedQuery(int rank) throws MPIException {
         try {
             MemorySegment memory = window().memoryOf(rank);
@@ -881,12 +1151,12 @@ public final class Win implements Freeable {
         }
     }
 
-    /** Does the same as the method for any kind of buffer. */
+    /** Does {@link #attach(Object, long)} with Open MPI's exact signature. */
     public void attach(Buffer base, int size) throws MPIException {
         attach((Object) base, (long) size);
     }
 
-    /** Does the same as the method for any kind of buffer. */
+    /** Does {@link #detach(Object)} with Open MPI's exact signature. */
     public void detach(Buffer base) throws MPIException {
         detach((Object) base);
     }
@@ -902,9 +1172,13 @@ public final class Win implements Freeable {
     }
 
     /**
-     * Ends it, once every rank has. Collective. A buffer that the program gave stays as it is. The memory that the window
-     * allocated, and its view of other ranks' memory, are released at once: a buffer that {@link #getBuffer} or {@link
-     * #sharedQuery} gave of them throws {@link IllegalStateException} from then on.
+     * Ends the window, once every rank has called this. The call is collective.
+     *
+     * <p>A buffer that the program gave stays as it is. The memory that the window allocated, and its view of other
+     * ranks' memory, are released at once: a buffer that {@link #getBuffer} or {@link #sharedQuery} gave of them throws
+     * {@link IllegalStateException} from then on.
+     *
+     * @throws MPIException {@code ERR_RMA_SYNC} if an epoch other than a fence's is still open
      */
     @Override
     public void free() throws MPIException {

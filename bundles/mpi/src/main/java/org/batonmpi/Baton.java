@@ -9,17 +9,30 @@ import org.batonmpi.mpi.session.OpenSession;
 public final class Baton {
     private Baton() {}
 
-    /** Returns the control of this rank's transports. Its methods need {@code MPI.Init} or an open session. */
+    /**
+     * Gives access to the netmods that carry this rank's messages.
+     *
+     * @return a handle whose methods, except {@link Transports#describe}, need {@code MPI.Init} or an open session
+     */
     public static Transports transports() {
         return new CurrentTransports();
     }
 
-    /** Returns a handle on this process's one session, without opening it. */
+    /**
+     * Gives access to this process's one session, without opening it.
+     *
+     * @return a handle, which is equivalent to every other
+     */
     public static Session session() {
         return new CurrentSession();
     }
 
-    /** Names the communicator that a context in the core's queues belongs to, for tools that show those queues. */
+    /**
+     * Names the communicator that a context belongs to, for tools that show the core's message queues.
+     *
+     * @param context the number by which the core tells one communicator's messages from another's
+     * @return the communicator's name, or a text with its number if it has no name
+     */
     public static String communicatorOf(int context) {
         OpenSession session = Lifecycle.currentOrNull();
         return session == null ? "context " + context : session.registry().describe(context);

@@ -24,13 +24,23 @@ public interface Session extends AutoCloseable {
     /** Tells whether it is open. */
     boolean isOpen();
 
-    /** Returns the communicator of all ranks, which is {@code MPI.COMM_WORLD}. */
+    /**
+     * Returns the communicator of all ranks.
+     *
+     * @return {@code MPI.COMM_WORLD}
+     * @throws MPIException if the session is not open
+     */
     Intracomm world();
 
     /** Returns the control of this rank's transports. */
     Transports transports();
 
-    /** Waits for every rank to close too, and releases the connections. It does nothing if it is not open. */
+    /**
+     * Waits for every rank to close too, and releases the connections. The call is collective over the job. It does
+     * nothing if the session is not open.
+     *
+     * @throws MPIException if the launcher cannot be told, or with the error of a freed receive that has failed
+     */
     @Override
     void close();
 }

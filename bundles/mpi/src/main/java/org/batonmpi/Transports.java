@@ -22,18 +22,46 @@ public interface Transports {
      */
     void use(String netmod);
 
-    /** Returns the netmod that carries messages to a rank, connecting first if need be; {@code self} for this rank. */
+    /**
+     * Tells which netmod carries the messages to a rank. It connects to that rank first if need be.
+     *
+     * @param worldRank a rank of {@code MPI.COMM_WORLD}
+     * @return the netmod's name, or {@code self} for this rank
+     * @throws MPIException {@code ERR_RANK} if the rank is out of range; {@code ERR_PROC_FAILED} if it has died;
+     *     {@code ERR_OTHER} if no netmod reaches it
+     */
     String routeTo(int worldRank);
 
-    /** Does {@link #routeTo(int)} for a rank of any communicator, which may be a process of another job. */
+    /**
+     * Does {@link #routeTo(int)} for a rank of any communicator, which may be a process of another job.
+     *
+     * @param comm the communicator
+     * @param rank a rank that it can send to
+     * @return the netmod's name, or {@code self} for this process
+     */
     String routeTo(Comm comm, int rank);
 
-    /** Returns the names of the netmods present, sorted. */
+    /**
+     * Lists the netmods that are installed.
+     *
+     * @return their names, sorted
+     * @throws MPIException if no session is open
+     */
     List<String> available();
 
-    /** Returns the netmod that later contacts prefer, or {@code auto}. */
+    /**
+     * Tells which netmod is preferred for ranks that are contacted later.
+     *
+     * @return its name, or {@code auto}
+     * @throws MPIException if no session is open
+     */
     String preferred();
 
-    /** Says what each netmod present can do here, or why it is unavailable, by name. It needs no session. */
+    /**
+     * Says what each installed netmod can do on this host, or why it is unavailable. It needs no session.
+     *
+     * @return the descriptions, by the netmods' names
+     * @throws MPIException {@code ERR_ARG} if a setting has a bad value
+     */
     Map<String, NetModInfo> describe();
 }
