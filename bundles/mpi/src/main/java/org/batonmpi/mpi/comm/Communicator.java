@@ -47,7 +47,7 @@ public final class Communicator implements MismatchHandler {
 
     private boolean ended;
 
-    /** Makes an intracommunicator if both sides are one object, and otherwise an intercommunicator. */
+    /** Makes an intracommunicator if both tables are one object, and otherwise an intercommunicator. */
     public Communicator(Owner owner, ErrorScope errors, RankTable local, RankTable remote, int rank) {
         this(owner, errors, local, remote, rank, 0);
     }

@@ -68,7 +68,7 @@ public final class Buffers {
 
     /** Numbers and characters may travel as their bytes. A boolean has none that Java shows. */
     private static boolean isSeenAsBytes(ElementKind kind, Type type) {
-        return type.signature.kind == ElementKind.BYTE && kind != ElementKind.BOOLEAN;
+        return type.sequence.kind == ElementKind.BYTE && kind != ElementKind.BOOLEAN;
     }
 
     private static Data openUnusual(@Nullable Object buffer, long origin, long count, Type type, boolean writes) {

@@ -64,7 +64,7 @@ public final class Type {
 
     final Layout layout;
     final Layout tiled;
-    final ElementSequence signature;
+    final ElementSequence sequence;
     final Bounds bounds;
     private final String name;
     private final ElementKind base;
@@ -82,9 +82,9 @@ public final class Type {
             ElementKind element,
             Shape shape,
             Layout layout,
-            ElementSequence signature,
+            ElementSequence sequence,
             Bounds bounds) {
-        this(name, base, element, shape, layout, signature, bounds, TypeCodes.of(signature));
+        this(name, base, element, shape, layout, sequence, bounds, TypeCodes.of(sequence));
     }
 
     private Type(
@@ -93,7 +93,7 @@ public final class Type {
             ElementKind element,
             Shape shape,
             Layout layout,
-            ElementSequence signature,
+            ElementSequence sequence,
             Bounds bounds,
             int code) {
         this.code = code;
@@ -102,9 +102,9 @@ public final class Type {
         this.element = element;
         this.shape = shape;
         this.layout = layout;
-        this.signature = signature;
+        this.sequence = sequence;
         this.bounds = bounds;
-        this.size = signature.bytes;
+        this.size = sequence.bytes;
         this.extent = Math.subtractExact(bounds.ub, bounds.lb);
         this.trueLb = bounds.trueLb;
         this.tiled = Layout.tile(extent, layout);
@@ -205,7 +205,7 @@ public final class Type {
 
     /** Returns the unit of the mpiJava dialect: the kind of all elements, or the byte if they differ. */
     public ElementKind unit() {
-        return signature.kind != null ? signature.kind : base;
+        return sequence.kind != null ? sequence.kind : base;
     }
 
     /** Returns the kind of the values that a predefined reduction combines. */
@@ -227,17 +227,17 @@ public final class Type {
 
     /** Returns how many basic elements so many bytes are, or -1 if not a whole number. */
     public long elementsOf(long bytes) {
-        return signature.convert(bytes, true);
+        return sequence.convert(bytes, true);
     }
 
     /** Returns the packed size of so many basic elements. */
     public long bytesOfElements(long elements) {
-        return signature.convert(elements, false);
+        return sequence.convert(elements, false);
     }
 
     /** Lists the elements of one item, in packed order. */
-    public void signature(ElementSink sink) {
-        signature.visit(sink);
+    public void forEachElement(ElementSink sink) {
+        sequence.visit(sink);
     }
 
     /** Lists, in packed order, where {@code length} packed bytes from {@code position} on lie in an endless array. */

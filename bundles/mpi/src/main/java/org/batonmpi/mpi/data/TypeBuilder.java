@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Derives a datatype from blocks of others. All distances are in bytes. */
 public final class TypeBuilder {
     private final List<Layout> layouts = new ArrayList<>();
-    private final List<ElementSequence> signatures = new ArrayList<>();
+    private final List<ElementSequence> sequences = new ArrayList<>();
     private @Nullable Type sample;
     private boolean uniform = true;
     private boolean lbMarked;
@@ -29,7 +29,7 @@ public final class TypeBuilder {
     public static Type resized(Type old, long lb, long extent) {
         Type.Bounds was = old.bounds;
         Type.Bounds bounds = new Type.Bounds(lb, lb + extent, true, true, was.trueLb(), was.trueUb(), was.alignment());
-        return new Type(nameOf(old.unit()), old.base(), old.element(), old.shape(), old.layout, old.signature, bounds);
+        return new Type(nameOf(old.unit()), old.base(), old.element(), old.shape(), old.layout, old.sequence, bounds);
     }
 
     /** Returns a block of an array of several dimensions, with the extent of the whole array. */
@@ -84,7 +84,7 @@ public final class TypeBuilder {
                     type,
                     Math.addExact(displacement, Math.addExact(Math.min(0, across), Math.min(0, along))),
                     Math.addExact(displacement, Math.addExact(Math.max(0, across), Math.max(0, along))));
-            signatures.add(type.signature.times(Math.multiplyExact(count, blockLength)));
+            sequences.add(type.sequence.times(Math.multiplyExact(count, blockLength)));
         } catch (ArithmeticException e) {
             throw tooLarge(e);
         }
@@ -124,18 +124,18 @@ public final class TypeBuilder {
     /** Returns the datatype. Unless its upper bound is marked, its extent is padded as a C struct's is. */
     public Type build(ElementKind base) {
         try {
-            ElementSequence signature = ElementSequence.concat(signatures);
+            ElementSequence sequence = ElementSequence.concat(sequences);
             long low = layouts.isEmpty() ? 0 : lb;
             long high = layouts.isEmpty() ? 0 : ub;
             long padding = ubMarked ? 0 : Math.floorMod(low - high, alignment);
-            boolean empty = signature.bytes == 0;
+            boolean empty = sequence.bytes == 0;
             return new Type(
-                    nameOf(signature.kind),
+                    nameOf(sequence.kind),
                     base,
                     sample == null ? base : sample.element(),
                     sample == null || !uniform ? Type.Shape.MIXED : sample.shape(),
                     Layout.concat(layouts),
-                    signature,
+                    sequence,
                     new Type.Bounds(
                             low,
                             high + padding,

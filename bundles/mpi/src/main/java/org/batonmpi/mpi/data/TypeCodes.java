@@ -21,13 +21,13 @@ public final class TypeCodes {
 
     private TypeCodes() {}
 
-    static int of(ElementSequence signature) {
-        if (signature.kind != null || signature.elements == 0) {
-            return signature.kind == null ? RAW : signature.kind.ordinal();
+    static int of(ElementSequence sequence) {
+        if (sequence.kind != null || sequence.elements == 0) {
+            return sequence.kind == null ? RAW : sequence.kind.ordinal();
         }
-        Fingerprint print = signature.fingerprint();
+        Fingerprint print = sequence.fingerprint();
         for (Type pair : pairs()) {
-            if (print.repeatsLike(pair.signature.fingerprint())) {
+            if (print.repeatsLike(pair.sequence.fingerprint())) {
                 return pair.code();
             }
         }
@@ -53,7 +53,7 @@ public final class TypeCodes {
         if (bytes == 0 || match(sent, type.code())) {
             return true;
         }
-        ElementSequence start = type.signature.prefix(bytes);
+        ElementSequence start = type.sequence.prefix(bytes);
         return start != null && match(sent, of(start));
     }
 

@@ -27,7 +27,7 @@ final class BigEndian extends Data {
         this.original = original;
         this.origin = origin;
         this.relay = Buffers.allocate(Math.min(bytes, RELAY_BYTES));
-        type.signature((kind, count) -> append(kind.bytes(), count));
+        type.forEachElement((kind, count) -> append(kind.bytes(), count));
         if (stretches == 1) {
             ends[0] = Long.MAX_VALUE;
         }

@@ -15,7 +15,7 @@ import org.batonmpi.mpi.data.Type;
  * For {@link #ADD}, op is the word and length the amount. Requests are answered in order. The reply to one that reads
  * is the data; if it was refused, the reply is empty and has the error's class as its signature. The reply to {@link
  * #ADD} is three longs: what the word held, the lock's releases, and the error class of a write of this origin that was
- * refused since the last such answer, or zero. {@link #ABANDON} has no reply; its length is the new value of {@link
+ * refused since the last such reply, or zero. {@link #ABANDON} has no reply; its length is the new value of {@link
  * LockWords#ABANDONED}.
  */
 final class WindowProtocol {
