@@ -9,6 +9,7 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
+import org.batonmpi.Baton;
 import org.batonmpi.harness.Outcome;
 import org.batonmpi.harness.TestJob;
 import org.junit.jupiter.api.function.Executable;
@@ -56,6 +57,11 @@ class AbandonedLockIT {
             }
             world.barrier();
             if (world.getRank() == 0) {
+                if (Baton.transports().routeTo(2).equals("shm")) {
+                    assertEquals(12, written.sharedQuery(2).get(0));
+                } else {
+                    assertThrows(MPIException.class, () -> written.sharedQuery(2));
+                }
                 assertAbandoned(2, () -> written.lock(MPI.LOCK_EXCLUSIVE, 2, 0));
                 assertAbandoned(2, () -> written.lock(MPI.LOCK_SHARED, 2, 0));
                 assertAbandoned(2, () -> written.lockAll(0));
