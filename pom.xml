@@ -31,6 +31,7 @@
     <module>bundles/netmod-mxm</module>
     <module>distribution</module>
     <module>integration-tests/testkit</module>
+    <module>integration-tests/architecture</module>
     <module>integration-tests/osgi</module>
     <module>integration-tests/embedding</module>
     <module>integration-tests/jobs</module>
