@@ -122,6 +122,11 @@ public final class Settings {
         return Duration.ofNanos(number(setting));
     }
 
+    /** Tells whether a setting has been given a value, and does not just have its default. */
+    public boolean isGiven(Setting setting) {
+        return given.containsKey(setting.key());
+    }
+
     /** Tells whether every name that was given is a built-in setting's, so that no bundle is needed to check them. */
     public boolean namesOnlyBuiltIns() {
         return keysOf(Setting.BUILT_IN).containsAll(given.keySet());

@@ -81,8 +81,7 @@ public final class Engine {
     /** The default must leave a small heap to the program. */
     private static long unexpectedBudget(Settings settings, Allocator allocator) {
         long bytes = settings.number(Setting.UNEXPECTED_BUDGET);
-        boolean chosen = !settings.text(Setting.UNEXPECTED_BUDGET).equals(Setting.UNEXPECTED_BUDGET.defaultValue());
-        return chosen ? bytes : Math.min(bytes, allocator.heapLimitBytes() / 8);
+        return settings.isGiven(Setting.UNEXPECTED_BUDGET) ? bytes : Math.min(bytes, allocator.heapLimitBytes() / 8);
     }
 
     Settings settings() {

@@ -35,7 +35,7 @@ public final class Inbox implements Holder {
     private final ReceiveOffload offload;
 
     /** The message that MORE packets continue. */
-    private @Nullable Message partial;
+    private @Nullable IncomingMessage partial;
 
     private long messages;
     private long bytes;
@@ -138,7 +138,7 @@ public final class Inbox implements Holder {
     private boolean onEagerMessage(
             long header, long envelope, @Nullable Receive receive, MemorySegment payload, long offset, int length) {
         int total = Packet.size(header);
-        Message message = newMessage(header, envelope, number(total), total, Message.Stage.ARRIVING);
+        IncomingMessage message = newMessage(header, envelope, number(total), total, IncomingMessage.Stage.ARRIVING);
         if (receive == null || receive.kind == Receive.Kind.CLAIM) {
             unexpected.budget().restrain(in, total);
             unexpected.buffer(message);
@@ -152,7 +152,7 @@ public final class Inbox implements Holder {
 
     /** Takes the next packet of an eager message. */
     public void onMore(MemorySegment payload, long offset, int length) {
-        Message message = partial;
+        IncomingMessage message = partial;
         if (message == null || length > message.length - message.received()) {
             throw new IllegalStateException("MORE continues no message");
         }
@@ -166,7 +166,7 @@ public final class Inbox implements Holder {
     /** Takes a whole message that a netmod has placed in a receive. */
     public void onLanded(Receive receive, long header, long envelope, int length) {
         in.grant(length);
-        match(newMessage(header, envelope, number(length), length, Message.Stage.WHOLE), receive);
+        match(newMessage(header, envelope, number(length), length, IncomingMessage.Stage.WHOLE), receive);
     }
 
     /** Takes an RTS. */
@@ -182,21 +182,21 @@ public final class Inbox implements Holder {
         if (receive == null && !detailed && matcher.refusal(envelope) == null) {
             queue(header, envelope, id, length, this);
         } else {
-            Message message = announced(header, envelope, id, length);
+            IncomingMessage message = announced(header, envelope, id, length);
             message.setOrigin(Packet.size(header), words);
             arrive(message, receive);
         }
     }
 
     /** Returns the record of an announced message. */
-    Message announced(long header, long envelope, long id, long length) {
-        Message message = newMessage(header, envelope, id, length, Message.Stage.ANNOUNCED);
+    IncomingMessage announced(long header, long envelope, long id, long length) {
+        IncomingMessage message = newMessage(header, envelope, id, length, IncomingMessage.Stage.ANNOUNCED);
         message.setOrigin(Packet.size(header), null);
         return message;
     }
 
-    private Message newMessage(long header, long envelope, long id, long length, Message.Stage stage) {
-        Message message = unexpected.newMessage(this);
+    private IncomingMessage newMessage(long header, long envelope, long id, long length, IncomingMessage.Stage stage) {
+        IncomingMessage message = unexpected.newMessage(this);
         message.reset(id);
         message.inbox = this;
         message.stage = stage;
@@ -208,7 +208,7 @@ public final class Inbox implements Holder {
     }
 
     /** Matches, refuses or queues a new message, and tells whether a probe has found it. */
-    private boolean arrive(Message message, @Nullable Receive receive) {
+    private boolean arrive(IncomingMessage message, @Nullable Receive receive) {
         DeviceException refusal = matcher.refusal(message.envelope);
         if (receive != null) {
             match(message, receive);
@@ -232,7 +232,7 @@ public final class Inbox implements Holder {
     }
 
     /** Gives a message that is in no queue to a receive or a claim. */
-    void match(Message message, Receive receive) {
+    void match(IncomingMessage message, Receive receive) {
         receive.setResult(message.header, message.envelope, message.length);
         if (receive.kind == Receive.Kind.CLAIM) {
             posted.endClaim(receive, message);
@@ -252,25 +252,25 @@ public final class Inbox implements Holder {
         if (Packet.type(message.header) == Packet.SYNC) {
             out.send(Packet.ACK, Packet.ACK_TAKEN, message.id());
         }
-        if (message.stage == Message.Stage.WHOLE) {
+        if (message.stage == IncomingMessage.Stage.WHOLE) {
             onWhole(message);
-        } else if (message.stage == Message.Stage.ANNOUNCED) {
+        } else if (message.stage == IncomingMessage.Stage.ANNOUNCED) {
             startTransfer(message);
         }
     }
 
     /** Takes an announced message into the budget. */
-    void fetch(Message message) {
-        if (message.stage == Message.Stage.ANNOUNCED) {
+    void fetch(IncomingMessage message) {
+        if (message.stage == IncomingMessage.Stage.ANNOUNCED) {
             unexpected.buffer(message);
             unexpected.budget().onFetchStarted();
             startTransfer(message);
         }
     }
 
-    private void startTransfer(Message message) {
+    private void startTransfer(IncomingMessage message) {
         DeviceException dead = peer.failure();
-        message.stage = Message.Stage.ARRIVING;
+        message.stage = IncomingMessage.Stage.ARRIVING;
         if (dead != null) {
             onLost(message, dead); // Its sender died after a probe claimed it.
         } else {
@@ -279,13 +279,13 @@ public final class Inbox implements Holder {
     }
 
     /** Goes on with a message of which no more will arrive. */
-    void onWhole(Message message) {
-        if (message.stage == Message.Stage.ARRIVING
+    void onWhole(IncomingMessage message) {
+        if (message.stage == IncomingMessage.Stage.ARRIVING
                 && message.buffer != null
                 && Packet.type(message.header) == Packet.RTS) {
             unexpected.onFetched();
         }
-        message.stage = Message.Stage.WHOLE;
+        message.stage = IncomingMessage.Stage.WHOLE;
         Receive receive = message.receive;
         if (receive == null) {
             if (message.dropped) {
@@ -307,7 +307,7 @@ public final class Inbox implements Holder {
         posted.end(receive, failure);
     }
 
-    private DeviceException truncation(Message message, long capacity) {
+    private DeviceException truncation(IncomingMessage message, long capacity) {
         return new DeviceException(
                 DeviceException.Kind.TRUNCATED,
                 "a message of " + message.length + " bytes from " + peer + " (tag " + Envelope.tag(message.envelope)
@@ -315,7 +315,7 @@ public final class Inbox implements Holder {
     }
 
     /** Gives up a message whose rest will never come. Its receive, now or later, fails. */
-    private void onLost(Message message, DeviceException failure) {
+    private void onLost(IncomingMessage message, DeviceException failure) {
         if (partial == message) {
             partial = null;
         }
@@ -325,7 +325,7 @@ public final class Inbox implements Holder {
     }
 
     public void onAbort(long id) {
-        Message message = rendezvous.find(id) instanceof Message fetching ? fetching : partial;
+        IncomingMessage message = rendezvous.find(id) instanceof IncomingMessage fetching ? fetching : partial;
         if (message == null || message.id() != id) {
             throw new IllegalStateException("ABORT names no message");
         }
@@ -355,18 +355,19 @@ public final class Inbox implements Holder {
     private boolean isStranded(UnexpectedQueue<Holder> queue, int row) {
         boolean fetched = Packet.isAnnounced(queue.header(row), Packet.RTS_FETCHABLE)
                 && (unexpected.budget().hasRoom()
-                        || (queue.holder(row) instanceof Message held && held.buffer != null));
+                        || (queue.holder(row) instanceof IncomingMessage held && held.buffer != null));
         return !fetched && !matcher.isServed(Envelope.context(queue.envelope(row)));
     }
 
     /** Discards a message that is in no queue. If its sender waits for a match, gives it the result and returns true. */
-    boolean drop(Message message, int result) {
+    boolean drop(IncomingMessage message, int result) {
         message.dropped = true;
-        boolean awaited = message.stage == Message.Stage.ANNOUNCED || Packet.type(message.header) == Packet.SYNC;
+        boolean awaited =
+                message.stage == IncomingMessage.Stage.ANNOUNCED || Packet.type(message.header) == Packet.SYNC;
         if (awaited && peer.isActive()) {
             out.send(Packet.ACK, result, message.id());
         }
-        if (message.stage != Message.Stage.ARRIVING) {
+        if (message.stage != IncomingMessage.Stage.ARRIVING) {
             unexpected.recycle(message);
         }
         return awaited;
@@ -378,7 +379,7 @@ public final class Inbox implements Holder {
             onLost(partial, failure);
         }
         for (IncomingPayload payload : rendezvous.payloads()) {
-            onLost((Message) payload, failure);
+            onLost((IncomingMessage) payload, failure);
         }
         for (UnexpectedQueue<Holder> queue : unexpected.queues()) {
             for (int row = queue.next(-1); row >= 0; row = queue.next(row)) {
@@ -392,8 +393,8 @@ public final class Inbox implements Holder {
 
     private boolean isIncomplete(Holder holder) {
         return holder.inbox() == this
-                && !(holder instanceof Message message
-                        && message.stage == Message.Stage.WHOLE
+                && !(holder instanceof IncomingMessage message
+                        && message.stage == IncomingMessage.Stage.WHOLE
                         && message.failure() == null);
     }
 }

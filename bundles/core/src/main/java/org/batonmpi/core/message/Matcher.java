@@ -99,7 +99,7 @@ public final class Matcher {
             receive.setResult(queue.header(row), queue.envelope(row), queue.length(row));
             posted.end(receive, null);
         } else {
-            Message message = UnexpectedMessages.take(queue, row);
+            IncomingMessage message = UnexpectedMessages.take(queue, row);
             message.inbox.match(message, receive);
             poller.runTasks();
         }
@@ -122,7 +122,7 @@ public final class Matcher {
         Object claimed = Operations.handle(probe);
         Operations.setHandle(probe, null, 0);
         Receive receive = posted.begin(operation, Receive.Kind.RECEIVE, data, offset, capacity);
-        if (claimed instanceof Message message) {
+        if (claimed instanceof IncomingMessage message) {
             receive.from = message.inbox.peer();
             receive.select(message.envelope, Packet.source(message.header));
             message.inbox.match(message, receive);
@@ -201,7 +201,7 @@ public final class Matcher {
         long anyTag = Envelope.of(context, Device.ANY);
         UnexpectedQueue<Holder> queue = unexpected.queue(anyTag);
         for (int row; (row = queue.find(anyTag, Device.ANY)) >= 0; ) {
-            Message message = UnexpectedMessages.take(queue, row);
+            IncomingMessage message = UnexpectedMessages.take(queue, row);
             message.inbox.drop(message, Packet.ACK_REFUSED + kind.ordinal());
         }
     }

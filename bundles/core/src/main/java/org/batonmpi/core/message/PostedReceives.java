@@ -81,7 +81,7 @@ public final class PostedReceives {
     }
 
     /** Ends a claim, whose operation then holds the message. */
-    void endClaim(Receive claim, Message message) {
+    void endClaim(Receive claim, IncomingMessage message) {
         completions.end(claim, null, message, 0);
         recycle(claim);
     }

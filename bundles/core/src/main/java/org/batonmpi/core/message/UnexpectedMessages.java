@@ -23,7 +23,7 @@ public final class UnexpectedMessages implements Task.Action {
     private final Task fetcher;
     private final UnexpectedBudget budget;
     private final UnexpectedQueue<Holder>[] queues;
-    private final Pool<Message> pool = new Pool<>(1 << 13);
+    private final Pool<IncomingMessage> pool = new Pool<>(1 << 13);
 
     /** A bit for each queue that may hold a message to fetch. */
     private long fetchable;
@@ -62,31 +62,31 @@ public final class UnexpectedMessages implements Task.Action {
     }
 
     /** Returns a row's message, which is made now if the row had none. */
-    static Message messageAt(UnexpectedQueue<Holder> queue, int row) {
+    static IncomingMessage messageAt(UnexpectedQueue<Holder> queue, int row) {
         Holder holder = queue.holder(row);
-        if (holder instanceof Message message) {
+        if (holder instanceof IncomingMessage message) {
             return message;
         }
-        Message made =
+        IncomingMessage made =
                 holder.inbox().announced(queue.header(row), queue.envelope(row), queue.id(row), queue.length(row));
         queue.setHolder(row, made);
         return made;
     }
 
     /** Takes a message out of its queue. */
-    static Message take(UnexpectedQueue<Holder> queue, int row) {
-        Message message = messageAt(queue, row);
+    static IncomingMessage take(UnexpectedQueue<Holder> queue, int row) {
+        IncomingMessage message = messageAt(queue, row);
         queue.remove(row);
         return message;
     }
 
-    Message newMessage(Inbox inbox) {
-        Message spare = pool.take();
-        return spare != null ? spare : new Message(inbox);
+    IncomingMessage newMessage(Inbox inbox) {
+        IncomingMessage spare = pool.take();
+        return spare != null ? spare : new IncomingMessage(inbox);
     }
 
     /** Gives a message a buffer from the budget, for its bytes to go to. */
-    void buffer(Message message) {
+    void buffer(IncomingMessage message) {
         Data buffer = budget.take(message.length);
         message.buffer = buffer;
         message.setTarget(buffer, 0, message.length, false);
@@ -98,7 +98,7 @@ public final class UnexpectedMessages implements Task.Action {
         scheduleFetch();
     }
 
-    void recycle(Message message) {
+    void recycle(IncomingMessage message) {
         if (message.buffer != null) {
             budget.give(message.buffer, message.length);
             message.buffer = null;
@@ -125,7 +125,7 @@ public final class UnexpectedMessages implements Task.Action {
             if (row < 0) {
                 fetchable &= fetchable - 1;
             } else if (Packet.isAnnounced(queue.header(row), Packet.RTS_FETCHABLE)) {
-                Message message = messageAt(queue, row);
+                IncomingMessage message = messageAt(queue, row);
                 message.inbox.fetch(message);
                 poller.countWork();
             }
@@ -146,7 +146,9 @@ public final class UnexpectedMessages implements Task.Action {
             for (int row = queue.next(-1); row >= 0 && entries.size() < limit; row = queue.next(row)) {
                 Holder holder = queue.holder(row);
                 entries.add(new Snapshot.Entry(
-                        holder instanceof Message message && message.buffer != null ? "message" : "announced message",
+                        holder instanceof IncomingMessage message && message.buffer != null
+                                ? "message"
+                                : "announced message",
                         holder.inbox().peer().id(),
                         Envelope.context(queue.envelope(row)),
                         Packet.source(queue.header(row)),

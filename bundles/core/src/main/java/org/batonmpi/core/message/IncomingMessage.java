@@ -5,7 +5,7 @@ import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
 /** A message that did not go straight into its receive. Pooled. */
-final class Message extends IncomingPayload implements Holder {
+final class IncomingMessage extends IncomingPayload implements Holder {
     enum Stage {
         /** Nobody has asked for its payload. */
         ANNOUNCED,
@@ -30,7 +30,7 @@ final class Message extends IncomingPayload implements Holder {
     @Nullable
     Receive receive;
 
-    Message(Inbox inbox) {
+    IncomingMessage(Inbox inbox) {
         this.inbox = inbox;
     }
 
