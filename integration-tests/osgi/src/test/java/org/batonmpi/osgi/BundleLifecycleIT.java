@@ -158,7 +158,7 @@ public class BundleLifecycleIT {
     @Test
     @Ranks(
             value = 2,
-            jvmOptions = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"},
+            jvmOptions = {"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dbaton.netmod=mxm"},
             timeoutSeconds = 900)
     public void leaksNothingWhenEachNetmodAndProviderIsUpdatedFiftyTimes(BundleContext context) throws Exception {
         Container container = new Container(context);
