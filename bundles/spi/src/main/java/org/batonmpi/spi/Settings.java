@@ -97,14 +97,19 @@ public final class Settings {
 
     /** Returns the value as text; a choice is in lower case. */
     public String text(Setting setting) {
+        String value = valueOf(setting);
+        return value != null ? SettingValues.check(setting, value) : setting.defaultValue();
+    }
+
+    private @Nullable String valueOf(Setting setting) {
         if (framework != null && !overriding.containsKey(setting.key())) {
             String property = framework.getProperty(setting.property());
             if (property != null && !property.isBlank()) {
-                return SettingValues.check(setting, property.strip());
+                return property.strip();
             }
         }
         Given entry = given.get(setting.key());
-        return entry != null ? SettingValues.check(setting, entry.value()) : setting.defaultValue();
+        return entry != null ? entry.value() : null;
     }
 
     /** Returns a switch. */
@@ -124,7 +129,7 @@ public final class Settings {
 
     /** Tells whether a setting has been given a value, and does not just have its default. */
     public boolean isGiven(Setting setting) {
-        return given.containsKey(setting.key());
+        return valueOf(setting) != null;
     }
 
     /** Tells whether every name that was given is a built-in setting's, so that no bundle is needed to check them. */
