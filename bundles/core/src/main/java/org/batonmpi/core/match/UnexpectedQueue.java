@@ -48,7 +48,8 @@ public final class UnexpectedQueue<H> {
 
     /** Returns the row of the oldest message that a receive matches, or -1. */
     public int find(long envelope, int source) {
-        int scanEnd = Math.min(tail, head + SCANNED_ROWS);
+        // Once a search has needed an index, the next is likely to as well.
+        int scanEnd = Math.min(tail, head + (indexed ? 1 : SCANNED_ROWS));
         for (int row = head; row < scanEnd; row++) {
             if (Wildcards.accept(envelope, source, table.envelope(row), Packet.source(table.header(row)))
                     && table.holder(row) != null) {
