@@ -14,6 +14,7 @@
       <outputDirectory>share/doc/baton</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
       </includes>
