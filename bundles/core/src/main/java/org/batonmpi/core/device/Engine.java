@@ -81,7 +81,7 @@ public final class Engine {
     /** The default must leave a small heap to the program. */
     private static long unexpectedBudget(Settings settings, Allocator allocator) {
         long bytes = settings.number(Setting.UNEXPECTED_BUDGET);
-        return settings.isGiven(Setting.UNEXPECTED_BUDGET) ? bytes : Math.min(bytes, allocator.heapLimitBytes() / 8);
+        return settings.isGiven(Setting.UNEXPECTED_BUDGET) ? bytes : Math.min(bytes, allocator.heapLimitBytes() / 3);
     }
 
     Settings settings() {
