@@ -36,14 +36,14 @@ public final class UnexpectedQueue<H> {
         return size;
     }
 
-    /** Adds a message as the newest, and returns its row. */
-    public int add(long envelope, long header, long id, long length, H holder) {
+    /** Adds a message as the newest. */
+    public void add(long envelope, long header, long id, long length, H holder) {
         if (tail >= MIN_COMPACTED_ROWS && tail >= 2 * size) {
             compact();
         }
         table.set(tail, envelope, header, id, length, holder);
+        tail++;
         size++;
-        return tail++;
     }
 
     /** Returns the row of the oldest message that a receive matches, or -1. */

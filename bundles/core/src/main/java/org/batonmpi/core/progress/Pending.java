@@ -26,7 +26,7 @@ public class Pending {
     }
 
     /** Lets go of the operation, which then has the given handle, and returns it. */
-    public final Operation detach(@Nullable Object handle, long serial) {
+    final Operation detach(@Nullable Object handle, long serial) {
         Operation detached = operation;
         operation = NONE;
         Operations.setHandle(detached, handle, serial);
