@@ -317,8 +317,9 @@ public final class Path {
             connection.close();
         } catch (RuntimeException | LinkageError e) {
             Log.error("netmod " + transport.name() + " failed to close a connection", e);
+        } finally {
+            transport.remove(this);
         }
-        transport.remove(this);
     }
 
     /** See {@link Connection#trySend}. */

@@ -255,16 +255,20 @@ public final class Route {
     }
 
     private void close(Path path) {
-        listener.onClosing(path);
-        paths.remove(path);
-        stopSending(path);
-        if (carrier == path) {
-            carrier = null;
-            if (peer.failure() == null) {
-                out.recover(path);
+        try {
+            listener.onClosing(path);
+            stopSending(path);
+            if (carrier == path) {
+                carrier = null;
+                if (peer.failure() == null) {
+                    out.recover(path);
+                }
             }
+        } finally {
+            // Even if the engine is failing: only a closed connection tells the peer so.
+            paths.remove(path);
+            path.close();
         }
-        path.close();
         listener.onClosed(path);
         ConnectAttempt attempt = uncommitted.remove(path);
         if (attempt != null) {

@@ -54,12 +54,15 @@ final class SoftwareTarget implements TargetProcess, Receiver {
     public void close() {
         if (!closed) {
             closed = true;
-            if (isReachable()) {
-                sender.sendAnswers(true);
+            try {
+                if (isReachable()) {
+                    sender.sendAnswers(true);
+                }
+                abandon();
+            } finally {
+                network.detach(this);
+                link.close();
             }
-            abandon();
-            network.detach(this);
-            link.close();
         }
     }
 
