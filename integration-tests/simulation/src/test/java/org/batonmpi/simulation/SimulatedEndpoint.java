@@ -11,10 +11,15 @@ import org.batonmpi.spi.netmod.Remote;
 final class SimulatedEndpoint implements Endpoint {
     private final Simulation simulation;
     private final SimulatedMemory memory;
+
+    /** Whether the core keeps its own copy of each packet, and so can go on after an error in the netmod. */
+    private final boolean lossy;
+
     private final SimulatedOffload card;
     private final List<SimulatedConnection> ends = new ArrayList<>();
 
-    SimulatedEndpoint(SimulatedRank rank) {
+    SimulatedEndpoint(SimulatedRank rank, SimulatedNetMod.NetModKind kind) {
+        lossy = kind == SimulatedNetMod.NetModKind.STREAM || kind == SimulatedNetMod.NetModKind.RDMA;
         simulation = rank.simulation;
         memory = rank.memory;
         card = new SimulatedOffload(simulation);
@@ -41,7 +46,7 @@ final class SimulatedEndpoint implements Endpoint {
     @Override
     public int poll() {
         if (!simulation.healed && simulation.oneIn(2000) && ends.stream().noneMatch(SimulatedConnection::owesReport)) {
-            if (simulation.oneIn(2)) {
+            if (simulation.oneIn(2) || !lossy) {
                 throw new IllegalStateException("a simulated defect");
             }
             simulation.count("netmods out of memory", 1);

@@ -61,7 +61,11 @@ final class SimulatedNegotiation {
 
     private void attach(ConnectAttempt attempt, SimulatedNetMod netMod, Connection connection) {
         if (fails()) {
-            connection.close();
+            try {
+                connection.close();
+            } catch (OutOfMemoryError e) {
+                simulation.count("errors while connecting", 1);
+            }
             fail(attempt);
         } else {
             attempt.connected(netMod.transport, netMod.endpoint, connection, true);

@@ -46,8 +46,8 @@ final class SimulatedNetMod implements EndpointHost {
             Map<String, String> limits = Map.of(
                     "PTL_LIM_MAX_UNEXPECTED_HEADERS", rank.simulation.lends && rank.simulation.oneIn(2) ? "64" : "2");
             endpoint = kind != NetModKind.PORTALS4
-                    ? new SimulatedEndpoint(rank)
-                    : new Portals4NetMod(new SoftwarePortals(host -> new SimulatedEndpoint(rank), limits), null)
+                    ? new SimulatedEndpoint(rank, kind)
+                    : new Portals4NetMod(new SoftwarePortals(host -> new SimulatedEndpoint(rank, kind), limits), null)
                             .open(this);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

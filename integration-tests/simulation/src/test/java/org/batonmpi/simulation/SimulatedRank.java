@@ -79,6 +79,10 @@ final class SimulatedRank implements Surroundings {
     void guard(Runnable action) {
         try {
             action.run();
+        } catch (DeviceException e) {
+            if (memory.struck == null || e.getCause() != memory.struck) {
+                throw e;
+            }
         } catch (OutOfMemoryError e) {
             assertSame(memory.struck, e);
             assertTrue(engine.progress().gate().hasFailed(), "an error came out of an engine that goes on");

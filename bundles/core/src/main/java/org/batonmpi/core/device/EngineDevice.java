@@ -178,7 +178,7 @@ public abstract class EngineDevice implements Device {
         gate.enter();
         try {
             answered = matcher.isAnswered(peer, envelope, source)
-                    || (poller.poll() && matcher.isAnswered(peer, envelope, source));
+                    || (poller.poll() && !gate.hasFailed() && matcher.isAnswered(peer, envelope, source));
             if (answered) {
                 matcher.probe(operation, peer, envelope, source, claim);
             }

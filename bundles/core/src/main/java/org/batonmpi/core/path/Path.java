@@ -300,8 +300,20 @@ public final class Path {
         }
     }
 
-    void onThrown(Throwable thrown) {
+    /** Breaks it because its netmod threw. */
+    private void onThrown(Throwable thrown) {
         onBroken(transport.describe(thrown));
+    }
+
+    /**
+     * Does the same for a call in which the netmod may send. An error can leave its record of sent packets half changed, so
+     * if the stream would be replayed from that record, the error goes on up and fails the engine.
+     */
+    void onThrownWhileSending(Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError error && !lossy) {
+            throw error;
+        }
+        onThrown(thrown);
     }
 
     /** Breaks it, and ignores whatever else it delivers. */
@@ -326,11 +338,10 @@ public final class Path {
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
         try {
             return health == Health.SOUND && connection.trySend(header, envelope, data, offset, length, more);
+        } catch (DataException e) {
+            throw e;
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            if (e instanceof DataException || (e instanceof OutOfMemoryError && !lossy)) {
-                throw e; // After an error, the netmod's own record may or may not have the packet.
-            }
-            onThrown(e);
+            onThrownWhileSending(e);
             return false;
         }
     }

@@ -40,7 +40,7 @@ public final class PathLmt {
         try {
             return lmt.receive(transfer, data, offset, length);
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            path.onThrown(e);
+            path.onThrownWhileSending(e);
             return Lmt.NO_COOKIE;
         }
     }
@@ -50,7 +50,7 @@ public final class PathLmt {
         try {
             return lmt.send(transfer, cookie, data, offset, length);
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            path.onThrown(e);
+            path.onThrownWhileSending(e);
             return Lmt.NO_COOKIE;
         }
     }
@@ -78,7 +78,7 @@ public final class PathLmt {
                 }
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            path.onThrown(e);
+            path.onThrownWhileSending(e);
         }
     }
 }

@@ -119,7 +119,9 @@ public final class Transport implements Pollable {
         try {
             return Objects.requireNonNull(endpoint).poll();
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            onThrown(e);
+            for (int i = 0; i < paths.size(); i++) {
+                paths.get(i).onThrownWhileSending(e);
+            }
             return 0;
         }
     }
