@@ -3,11 +3,6 @@ package org.batonmpi.shell;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -15,7 +10,6 @@ import java.util.function.Consumer;
 import org.apache.felix.service.command.Descriptor;
 import org.apache.felix.service.command.Parameter;
 import org.batonmpi.shell.wire.CtlConnection;
-import org.batonmpi.shell.wire.JobFile;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.device.Device;
 import org.osgi.framework.BundleContext;
@@ -25,8 +19,8 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Serves {@code baton ctl} and offers the Gogo commands, for as long as a session is open. It is made while a rank
- * starts, so everything else in this bundle is loaded at the first call.
+ * Serves {@code baton ctl} and offers the Gogo commands, for as long as a session is open. In a container it is made
+ * while a rank starts, so everything else in this bundle is loaded at the first call.
  */
 @Component(
         immediate = true,
@@ -46,39 +40,15 @@ public final class ControlService implements Consumer<Line> {
     private final GogoBundles gogo;
     private final Semaphore installLock = new Semaphore(1);
     private final Set<Line> callers = ConcurrentHashMap.newKeySet();
-    private final List<Closeable> offers = new ArrayList<>();
+    private final Closeable offer;
 
-    /** Starts to serve, and on rank 0 publishes the job. */
+    /** Starts to serve. */
     @Activate
     public ControlService(BundleContext context, @Reference Device device) {
         this.context = context;
         this.device = device;
         gogo = new GogoBundles(context);
-        offers.add(
-                device.control().serve(CtlConnection.SERVICE, device.control().secret(), this));
-        if (device.job().rank() == 0) {
-            publish();
-        }
-    }
-
-    private void publish() {
-        try {
-            long pid =
-                    Long.parseLong(Files.readSymbolicLink(Path.of("/proc/self")).toString());
-            String program = System.getProperty("sun.java.command", "");
-            String secret = HexFormat.of().formatHex(device.control().secret());
-            offers.add(new JobFile(
-                            device.job().id(),
-                            device.job().size(),
-                            pid,
-                            program,
-                            device.control().address(),
-                            secret)
-                    .publish());
-        } catch (IOException e) {
-            System.getLogger("org.batonmpi.shell")
-                    .log(System.Logger.Level.INFO, "baton ctl will not find this job: " + e);
-        }
+        offer = device.control().serveOperators(this);
     }
 
     @Override
@@ -93,9 +63,7 @@ public final class ControlService implements Consumer<Line> {
 
     @Deactivate
     void close() throws IOException {
-        for (Closeable offer : offers) {
-            offer.close();
-        }
+        offer.close();
         for (Line line : callers) {
             line.close();
         }

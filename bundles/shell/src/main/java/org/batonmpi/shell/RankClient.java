@@ -20,7 +20,7 @@ final class RankClient {
     /** How long a rank may take to describe itself. */
     private static final Duration REPORT_LIMIT = Duration.ofSeconds(5);
 
-    /** How long after this rank another may start its shell. Until then it refuses calls, as one that has gone does. */
+    /** How long after this rank another may leave {@code MPI.Init}. Until then it refuses calls, as one that has gone does. */
     private static final Duration LATE_RANK = Duration.ofSeconds(5);
 
     private static final Duration RECHECK = Duration.ofMillis(50);

@@ -13,10 +13,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.batonmpi.cli.launch.LaunchException;
+import org.batonmpi.link.control.JobFile;
 import org.batonmpi.shell.report.StatusText;
 import org.batonmpi.shell.wire.CtlConnection;
 import org.batonmpi.shell.wire.CtlFrame;
-import org.batonmpi.shell.wire.JobFile;
 import org.batonmpi.spi.Line;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -153,13 +153,14 @@ public final class CtlCommand {
     }
 
     private static int converse(JobFile file, int target, CtlExchange converse) {
-        try (CtlConnection first = file.call()) {
+        try (CtlConnection first = CtlConnection.dial(file.address(), file)) {
             if (target == 0) {
                 return converse.with(first);
             }
-            try (CtlConnection other = file.call(first.ask(CtlFrame.of("address", target))
+            String address = first.ask(CtlFrame.of("address", target))
                     .answer(Duration.ZERO, CtlCommand::show)
-                    .take())) {
+                    .take();
+            try (CtlConnection other = CtlConnection.dial(address, file)) {
                 return converse.with(other);
             }
         } catch (CtlConnection.RequestRefusedException e) {

@@ -42,6 +42,11 @@ public final class SessionControlPlane implements ControlPlane {
     }
 
     @Override
+    public Closeable serveOperators(Consumer<Line> handler) {
+        return host.operators.add(handler);
+    }
+
+    @Override
     public Line dial(String address, String service, byte[] secret) throws IOException {
         return Dialler.dial(ControlAddress.parse(address), service, secret, PATIENCE);
     }

@@ -45,6 +45,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
     final Listener listener;
     final AddressBook addressBook;
     final ControlAddress address;
+    final OperatorService operators;
     private final Workers cleaner = new Workers("baton-cleaner", 1);
     private final Map<Transport, EndpointSlot> slots = new ConcurrentHashMap<>();
     private final Map<NetMod, EndpointSlot> byNetmod = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -73,6 +74,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
         String host = ControlAddress.localHost();
         listener = new Listener(addresses.size() == 1 ? addresses.getFirst() : null, workers);
         address = new ControlAddress(host, listener.port(), literals);
+        operators = new OperatorService(job, listener, address, addressBook);
         progressThread = new ProgressThread();
         engine = new Engine(self, settings, this, job.localSize() > cores());
         negotiation = new Negotiation(engine, self, host, addressBook, slots, this::warnOnce);
@@ -165,6 +167,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
 
     /** Ends the engine, and releases every thread, descriptor and endpoint. */
     public void close() {
+        operators.close();
         listener.close();
         engine.terminate();
         progressThread.stop();

@@ -14,12 +14,18 @@ import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
+import org.batonmpi.spi.Line;
+import org.batonmpi.spi.device.Device;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.launch.FrameworkFactory;
 
@@ -28,8 +34,7 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
     /** Names a directory that the launcher removes however the job ends, which even a kill leaves nothing in. */
     private static final String JOB_DIRECTORY = "PMI_JOB_DIRECTORY";
 
-    /** A job that ends sooner than this never pays for the shell and Config Admin. */
-    private static final long TOOLS_DELAY_MILLIS = 1000;
+    private static final String SHELL_SERVICE = "org.batonmpi.shell.ControlService";
 
     private static final long STOP_LIMIT_MILLIS = 2000;
 
@@ -70,14 +75,7 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
 
     static EmbeddedFramework boot() {
         try {
-            // The framework's threads inherit their group, and being daemons, from the thread that starts it.
-            FutureTask<EmbeddedFramework> boot = new FutureTask<>(new EmbeddedFramework());
-            Thread.ofPlatform()
-                    .daemon()
-                    .group(ProgramThreads.FRAMEWORK)
-                    .name("baton-boot")
-                    .start(boot);
-            return boot.get();
+            return inFrameworkThread(new EmbeddedFramework());
         } catch (IOException e) {
             throw new MPIException(ErrorClass.OTHER, "cannot start Baton: " + e, e);
         } catch (ExecutionException e) {
@@ -86,6 +84,17 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
             Thread.currentThread().interrupt();
             throw new MPIException(ErrorClass.OTHER, "interrupted while starting Baton", e);
         }
+    }
+
+    /** The framework's threads inherit their group, and being daemons, from the thread that starts their bundle. */
+    private static <T> T inFrameworkThread(Callable<T> work) throws ExecutionException, InterruptedException {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread.ofPlatform()
+                .daemon()
+                .group(ProgramThreads.FRAMEWORK)
+                .name("baton-boot")
+                .start(task);
+        return task.get();
     }
 
     @Override
@@ -104,14 +113,6 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
             throw e;
         }
         start(bundles.essential());
-        if (!bundles.tools().isEmpty()) {
-            new Thread("baton-tools") {
-                @Override
-                public void run() {
-                    startToolsLater();
-                }
-            }.start();
-        }
         return this;
     }
 
@@ -156,22 +157,35 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
                 cause);
     }
 
-    private void startToolsLater() {
-        try {
-            Thread.sleep(TOOLS_DELAY_MILLIS);
-        } catch (InterruptedException e) {
-            return;
+    /** Lets {@code baton ctl} call a session. The tools that answer it start at the first call, and take over then. */
+    void expectOperators(Device device) {
+        if (!bundles.tools().isEmpty()) {
+            device.control().serveOperators(this::startToolsFor);
         }
-        synchronized (this) {
-            if (!exiting && !Lifecycle.isFinalized()) {
-                toolsStarted = true;
-                try {
-                    start(bundles.tools());
-                } catch (IOException e) {
-                    Lifecycle.warn("baton ctl will not find this job", e);
-                }
+    }
+
+    @SuppressWarnings("unchecked") // The shell's class is private to its bundle.
+    private void startToolsFor(Line caller) {
+        try (caller) {
+            if (inFrameworkThread(this::startTools) instanceof Consumer<?> service) {
+                ((Consumer<Line>) service).accept(caller);
             }
+        } catch (ExecutionException e) {
+            Lifecycle.warn("cannot answer baton ctl", e);
+        } catch (InterruptedException sessionClosed) {
+            Thread.currentThread().interrupt();
         }
+    }
+
+    /** Returns the shell's service, unless the session has closed or the shell has failed. */
+    private synchronized @Nullable Object startTools() throws IOException, InvalidSyntaxException {
+        if (exiting) {
+            return null;
+        }
+        toolsStarted = true;
+        start(bundles.tools());
+        ServiceReference<?>[] found = context().getAllServiceReferences(SHELL_SERVICE, null);
+        return found == null ? null : context().getService(found[0]);
     }
 
     private synchronized void onExit() {

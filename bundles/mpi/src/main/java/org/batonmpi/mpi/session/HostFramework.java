@@ -3,6 +3,7 @@ package org.batonmpi.mpi.session;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import mpi.MPIException;
+import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceProvider;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -31,8 +32,17 @@ public final class HostFramework {
         return !PARENT_CLAIMED.getAndSet(true);
     }
 
-    /** Returns the core's service, booting the framework if need be.  */
-    static DeviceProvider deviceProvider() {
+    /** Opens the core's next session, booting the framework if need be. */
+    static Device openDevice() {
+        Device device = deviceProvider().open();
+        EmbeddedFramework framework = embedded;
+        if (framework != null) {
+            framework.expectOperators(device);
+        }
+        return device;
+    }
+
+    private static DeviceProvider deviceProvider() {
         BundleContext context = context();
         long deadline = System.nanoTime() + (isContainer() ? CORE_WAIT_NANOS : 0);
         do {

@@ -63,7 +63,7 @@ public final class Lifecycle {
             if (current != null) {
                 throw new MPIException("MPI is already initialized");
             }
-            Device device = HostFramework.deviceProvider().open();
+            Device device = HostFramework.openDevice();
 
             Termination termination = new Termination(device, isProgram && !HostFramework.isContainer());
             termination.guardMainThread();

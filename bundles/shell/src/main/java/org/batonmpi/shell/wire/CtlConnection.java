@@ -2,9 +2,11 @@ package org.batonmpi.shell.wire;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.function.Consumer;
 import org.batonmpi.link.control.ControlAddress;
 import org.batonmpi.link.control.Dialler;
+import org.batonmpi.link.control.JobFile;
 import org.batonmpi.spi.Line;
 
 /**
@@ -19,9 +21,6 @@ import org.batonmpi.spi.Line;
  * </pre>
  */
 public final class CtlConnection implements AutoCloseable {
-    /** The name of the service on the control plane. */
-    public static final String SERVICE = "ctl";
-
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** In place of a rank, stands for all. */
@@ -47,7 +46,12 @@ public final class CtlConnection implements AutoCloseable {
 
     /** Opens one with the rank that listens at an address. */
     public static CtlConnection dial(String address, byte[] secret) throws IOException {
-        return new CtlConnection(Dialler.dial(ControlAddress.parse(address), SERVICE, secret, PATIENCE));
+        return new CtlConnection(Dialler.dial(ControlAddress.parse(address), JobFile.SERVICE, secret, PATIENCE));
+    }
+
+    /** Opens one with the rank of a job that listens at an address. */
+    public static CtlConnection dial(String address, JobFile job) throws IOException {
+        return dial(address, HexFormat.of().parseHex(job.secret()));
     }
 
     /** Sends a request and what goes with it. */

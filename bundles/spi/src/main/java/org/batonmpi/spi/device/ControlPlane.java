@@ -22,6 +22,12 @@ public interface ControlPlane {
      */
     Closeable serve(String service, byte[] secret, Consumer<Line> handler);
 
+    /**
+     * Answers {@code baton ctl}, as {@link #serve} does, and lets it find the job. Of several handlers, the latest that
+     * has not been closed gets the calls.
+     */
+    Closeable serveOperators(Consumer<Line> handler);
+
     /** Calls a service; the exception lists the addresses that were tried. */
     Line dial(String address, String service, byte[] secret) throws IOException;
 

@@ -1,6 +1,6 @@
 /** The contract between package {@code mpi} and the core. */
 @Export
-@Version("1.1.0")
+@Version("1.2.0")
 @NullMarked
 package org.batonmpi.spi.device;
 

@@ -3,7 +3,7 @@ package org.batonmpi.jobs.ctl;
 import java.io.IOException;
 import mpi.MPI;
 
-/** Rank 1 starts Baton so late that its shell is not yet there when rank 0's is. Ends at a line of input. */
+/** Rank 1 starts Baton late. Ends at a line of input. */
 public final class LateRank {
     private LateRank() {}
 

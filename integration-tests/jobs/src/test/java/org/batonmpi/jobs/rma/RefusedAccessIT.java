@@ -28,12 +28,6 @@ class RefusedAccessIT {
 
         public static void main(String[] args) throws InterruptedException {
             MPI.Init(args);
-            // Only the window's server is to meet the full heap, and not the bundles that are still starting.
-            for (Thread thread : Thread.getAllStackTraces().keySet()) {
-                if (thread.getName().equals("baton-tools")) {
-                    thread.join();
-                }
-            }
             rank = MPI.COMM_WORLD.getRank();
             fullHeap();
             unlockAfterManyRefusals();
