@@ -29,11 +29,15 @@ import picocli.CommandLine.Parameters;
         footer = {
             "",
             "For example:",
-            "  baton bench latency echo:64k,1m --rounds 1 --no-peers",
+            "  baton bench cg latency echo:64k,1m --rounds 1 --no-peers",
             "  baton bench --peer /opt/openmpi --svg speed.svg"
         })
 public final class BenchCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "CASE", description = "A suite, a case, or a case and sizes (default: headline).")
+    private static final int MAX_SCALE = 100;
+
+    @Parameters(
+            paramLabel = "CASE",
+            description = "A suite, a case, or a case and sizes (default: headline, the whole programs).")
     private List<String> words = List.of(Suites.HEADLINE);
 
     @Option(names = "--list", description = "List the suites and the cases.")
@@ -72,14 +76,23 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--warm-up",
             paramLabel = "MS",
-            description = "How long a case runs, with no compiling, before it is timed (default: ${DEFAULT-VALUE}).")
-    private int warmUpMs = 60;
+            description = "How long a warm case runs before it is timed (default: ${DEFAULT-VALUE}).")
+    private int warmUpMs = 1000;
 
     @Option(
             names = "--time",
             paramLabel = "MS",
-            description = "How long a case is timed in each round (default: ${DEFAULT-VALUE}).")
-    private int measureMs = 60;
+            description = "How long a warm case is timed in each round (default: ${DEFAULT-VALUE}).")
+    private int measureMs = 100;
+
+    @Option(
+            names = "--scale",
+            paramLabel = "FACTOR",
+            description = "Multiplies the steps of the whole programs (default: ${DEFAULT-VALUE}).")
+    private double scale = 1;
+
+    @Option(names = "--share-jobs", description = "Run the warm cases one after another in the same processes.")
+    private boolean shareJobs;
 
     @Option(
             names = "--peer",
@@ -105,7 +118,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--csv", paramLabel = "FILE", description = "Also write the figures as CSV.")
     private @Nullable Path csv;
 
-    @Option(names = "--svg", paramLabel = "FILE", description = "Also plot the ratios to the best C library.")
+    @Option(names = "--svg", paramLabel = "FILE", description = "Also plot the ratios.")
     private @Nullable Path svg;
 
     /** Made by the parser. */
@@ -123,14 +136,9 @@ public final class BenchCommand implements Callable<Integer> {
                 // Found out now, and not after minutes of measuring.
                 new java.io.FileOutputStream(report.toFile(), true).close();
             }
-            Results results = new Results(rows, contenders(new ContenderFactory(workspace)));
-            new BenchRunner(
-                            workspace,
-                            results,
-                            warmUpMs,
-                            measureMs,
-                            new PrintWriter(System.err, true, System.err.charset()))
-                    .run(rounds);
+            Results results = new Results(rows, contenders(new ContenderFactory(workspace, rows)));
+            BenchRunner.Plan plan = new BenchRunner.Plan(rounds, warmUpMs, measureMs, scale, shareJobs);
+            new BenchRunner(workspace, results, plan, new PrintWriter(System.err, true, System.err.charset())).run();
             System.out.print(Reports.table(results));
             if (csv != null) {
                 Files.writeString(csv, Reports.csv(results));
@@ -147,6 +155,9 @@ public final class BenchCommand implements Callable<Integer> {
     private List<Case> rows() {
         if (rounds < 1 || warmUpMs < 1 || measureMs < 1) {
             throw new LaunchException("--rounds, --warm-up and --time must be 1 or more");
+        }
+        if (!(scale > 0 && scale <= MAX_SCALE)) {
+            throw new LaunchException("--scale must be above 0 and at most " + MAX_SCALE);
         }
         try {
             List<Case> rows = new Selection(buffers, netmods, ranks).of(words);
@@ -206,7 +217,7 @@ public final class BenchCommand implements Callable<Integer> {
                     .map(row -> row.subject().toString())
                     .distinct()
                     .collect(Collectors.joining(" "));
-            text.append("%-12s%3d cases: %s\n".formatted(suite, rows.size(), subjects));
+            text.append("%-13s%3d cases: %s\n".formatted(suite, rows.size(), subjects));
         }
         return text.toString();
     }

@@ -17,11 +17,17 @@ record Case(Subject subject, long size, BufferKind buffer, String netmod, int ra
         if (!traits.buffers().contains(buffer)) {
             throw new IllegalArgumentException(subject + " takes the buffers " + traits.buffers() + ", not " + buffer);
         }
+        if (subject.isProgram() && size != 0) {
+            throw new IllegalArgumentException(subject + " is a whole program, which takes --scale and no size");
+        }
+        if (subject == Subject.FIRST_USE && netmod.equals(AUTO)) {
+            throw new IllegalArgumentException(subject + " needs a netmod's name, not " + AUTO);
+        }
         if (traits.countsBytes() ? size % traits.step() != 0 : size == 0) {
             String rule = traits.countsBytes() ? "a multiple of " + traits.step() : "above zero";
             throw new IllegalArgumentException("the size of " + subject + " must be " + rule + ", not " + size);
         }
-        int copies = subject == Subject.STREAM ? 64 : subject == Subject.STRIDED ? 16 : traits.pair() ? 1 : ranks;
+        int copies = subject.isStream() ? 64 : subject == Subject.STRIDED ? 16 : traits.pair() ? 1 : ranks;
         if (size > MAX_SIZE / Math.max(1, copies)) {
             throw new IllegalArgumentException(subject + " of " + size + " needs a buffer over the limit of 1 GiB");
         }
@@ -34,11 +40,11 @@ record Case(Subject subject, long size, BufferKind buffer, String netmod, int ra
 
     /** Returns what a rank is given, and prints before its result. */
     String argument() {
-        return subject + ":" + size + ":" + buffer;
+        return subject + ":" + size + ":" + buffer + ":" + netmod.split("/", 2)[0];
     }
 
-    Case with(BufferKind kind) {
-        return new Case(subject, size, kind, netmod, ranks);
+    boolean onTcp() {
+        return netmod.equals("tcp");
     }
 
     boolean onSharedMemory() {

@@ -2,15 +2,12 @@ package org.batonmpi.cli.bench;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,28 +15,34 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.batonmpi.cli.bench.Contender.Family;
 import org.batonmpi.cli.bench.rank.BufferKind;
-import org.batonmpi.cli.bench.rank.RankMain;
 import org.batonmpi.cli.launch.Installation;
 
-/** Makes the contenders, building the C twin for those that need it. */
+/** Makes the contenders, building the C twins of some cases for those that need them. */
 final class ContenderFactory {
-    private static final List<String> TWIN =
-            List.of("twin.h", "harness.c", "point-to-point.c", "collectives.c", "one-sided.c", "programs.c");
-
     /** A network namespace with only loopback: the peers otherwise listen on every interface. */
     private static final List<String> ISOLATED =
             List.of("unshare", "--map-root-user", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh");
 
+    private static final List<String> TUNED =
+            List.of("--mca", "smsc", "^cma", "--mca", "btl_vader_single_copy_mechanism", "none");
+    private static final List<String> TCP =
+            List.of("--mca", "pml", "ob1", "--mca", "btl", "tcp,self", "--mca", "btl_tcp_if_include", "lo");
+
     /** The peers search their queues from end to end, so a deeper one would take minutes. */
     private static final int MAX_PEER_DEPTH = 10_000;
 
+    /** In Open MPI 4.1's Java bindings, a larger share is never copied into the receiver's array. */
+    private static final int MAX_OPEN_MPI_JAVA_SCATTER = 64 << 10;
+
     private final Workspace workspace;
+    private final List<Case> rows;
     private final String java =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private final String classPath = Installation.current().commandJar().toString();
     private final int cores = Runtime.getRuntime().availableProcessors();
 
-    ContenderFactory(Workspace workspace) {
+    ContenderFactory(Workspace workspace, List<Case> rows) {
+        this.rows = rows;
         this.workspace = workspace;
     }
 
@@ -62,21 +65,28 @@ final class ContenderFactory {
         Function<Case, List<String>> command = row -> {
             String[] netmod = row.netmod().split("/", 2);
             List<String> line = words(List.of(script), "run", "-n", row.ranks(), "-cp", classPath);
-            if (!row.netmod().equals(Case.AUTO)) {
+            if (row.subject() == Subject.FIRST_USE) {
+                line.addAll(List.of("--netmod", netmod[0].equals("shm") ? "tcp" : "shm"));
+            } else if (!row.netmod().equals(Case.AUTO)) {
                 line.addAll(List.of("--netmod", netmod[0]));
             }
             if (netmod.length == 2) {
                 line.add("-J-Dbaton." + netmod[0] + ".provider=" + netmod[1]);
             }
             jvmOptions.forEach(option -> line.add("-J" + option));
-            return words(line, RankMain.class.getName());
+            return words(line, row.subject().mainClass().getName());
         };
-        return new Contender("Baton", Family.BATON, Optional::of, command, Map.of());
+        return new Contender("Baton", Family.BATON, row -> true, command, Map.of());
     }
 
     /** Returns the ways to run the C library that is installed under a prefix. */
     List<Contender> installedAt(Path prefix) throws IOException, InterruptedException {
-        Path twin = buildTwin(prefix);
+        TwinBuilder twins = new TwinBuilder(workspace, prefix);
+        for (Case row : rows) {
+            if (row.subject().traits().twin()) {
+                twins.build(row.subject());
+            }
+        }
         if (!Files.exists(prefix.resolve("bin/ompi_info"))) {
             String name = workspace
                     .output(List.of(prefix + "/bin/mpichversion"), Map.of())
@@ -86,76 +96,50 @@ final class ContenderFactory {
                     .replaceFirst(" Version:\\s*", " ");
             // These spin without yielding, so with more ranks than cores every message takes a time slice.
             Predicate<Case> runs = row -> row.onSharedMemory() && row.ranks() <= cores;
-            return List.of(inC(name, runs, row -> words(ISOLATED, prefix + "/bin/mpiexec", "-n", row.ranks(), twin)));
+            return List.of(inC(
+                    name,
+                    runs,
+                    row -> words(
+                            ISOLATED, prefix + "/bin/mpiexec", "-n", row.ranks(), twins.executable(row.subject()))));
         }
         String name = openMpiName(prefix);
+        Function<List<String>, Function<Case, List<String>>> with =
+                options -> row -> words(openMpi(prefix, row, options), twins.executable(row.subject()));
         return List.of(
-                inC(name, Case::onSharedMemory, row -> words(openMpi(prefix, row), twin)),
-                inC(
-                        name + " tuned",
-                        Case::onSharedMemory,
-                        row -> words(
-                                openMpi(prefix, row),
-                                "--mca",
-                                "smsc",
-                                "^cma",
-                                "--mca",
-                                "btl_vader_single_copy_mechanism",
-                                "none",
-                                twin)),
-                inC(
-                        name + " TCP",
-                        row -> row.netmod().equals("tcp"),
-                        row -> words(
-                                openMpi(prefix, row),
-                                "--mca",
-                                "pml",
-                                "ob1",
-                                "--mca",
-                                "btl",
-                                "tcp,self",
-                                "--mca",
-                                "btl_tcp_if_include",
-                                "lo",
-                                twin)));
+                inC(name, Case::onSharedMemory, with.apply(List.of())),
+                inC(name + " tuned", Case::onSharedMemory, with.apply(TUNED)),
+                inC(name + " TCP", Case::onTcp, with.apply(TCP)));
     }
 
     Contender openMpiJava(Path jar, Path prefix) throws IOException, InterruptedException {
         String libraries = workspace.output(List.of(prefix + "/bin/ompi_info", "--path", "libdir"), Map.of());
         String directory = libraries.substring(libraries.indexOf(':') + 1).strip();
-        Function<Case, Optional<Case>> stands = row -> {
-            boolean nonblocking = Set.of(
-                            Subject.STREAM,
-                            Subject.MATCH,
-                            Subject.UNEXPECTED,
-                            Subject.WAITANY,
-                            Subject.PERSISTENT,
-                            Subject.IALLREDUCE)
-                    .contains(row.subject());
+        Predicate<Case> runs = row -> {
+            boolean nonblocking = row.subject().isStream()
+                    || row.subject().isQueue()
+                    || Set.of(Subject.PERSISTENT, Subject.IALLREDUCE).contains(row.subject());
+            boolean lost = row.subject() == Subject.SCATTER && row.size() > MAX_OPEN_MPI_JAVA_SCATTER;
             boolean takes = switch (row.buffer()) {
                 case DIRECT, PLAIN -> true;
-                case HEAP, ARRAY -> !nonblocking && row.subject() != Subject.OBJECT;
+                case HEAP, ARRAY -> !nonblocking && !lost && row.subject() != Subject.OBJECT;
                 case SEGMENT, MPIJAVA -> false;
             };
-            return Optional.of(row).filter(it -> takes && suitsJavaPeers(it));
+            return takes && suitsJavaPeers(row) && (row.onSharedMemory() || row.onTcp());
         };
         Function<Case, List<String>> command = row -> words(
-                openMpi(prefix, row),
+                openMpi(prefix, row, row.onTcp() ? TCP : List.of()),
                 java,
                 "--enable-native-access=ALL-UNNAMED",
                 "-Djava.library.path=" + directory,
                 "-cp",
                 jar + File.pathSeparator + classPath,
-                RankMain.class.getName());
-        return new Contender(openMpiName(prefix) + " Java", Family.JAVA, stands, command, Map.of());
+                row.subject().mainClass().getName());
+        return new Contender(openMpiName(prefix) + " Java", Family.JAVA, runs, command, Map.of());
     }
 
-    /** MPJ Express in its multicore mode, which is its fastest on one host. It has only arrays. */
+    /** MPJ Express in its multicore mode, which is its fastest on one host. */
     Contender mpjExpress(Path home) {
-        Function<Case, Optional<Case>> stands = row -> Optional.of(row)
-                .filter(it ->
-                        suitsJavaPeers(it) && it.subject().traits().buffers().contains(BufferKind.MPIJAVA))
-                .map(it -> it.with(BufferKind.MPIJAVA));
+        Predicate<Case> runs = row -> row.buffer() == BufferKind.MPIJAVA && suitsJavaPeers(row) && row.onSharedMemory();
         Function<Case, List<String>> command = row -> words(
                 ISOLATED,
                 java,
@@ -165,26 +149,23 @@ final class ContenderFactory {
                 row.ranks(),
                 "-cp",
                 classPath,
-                RankMain.class.getName());
+                row.subject().mainClass().getName());
         String path = Path.of(java).getParent() + File.pathSeparator + System.getenv("PATH");
         return new Contender(
-                "MPJ Express", Family.JAVA, stands, command, Map.of("MPJ_HOME", home.toString(), "PATH", path));
+                "MPJ Express", Family.JAVA, runs, command, Map.of("MPJ_HOME", home.toString(), "PATH", path));
     }
 
     private static boolean suitsJavaPeers(Case row) {
-        return row.subject().traits().portable() && row.onSharedMemory() && isShallow(row);
+        return row.subject().traits().portable() && isShallow(row);
     }
 
     private static boolean isShallow(Case row) {
-        return row.size() <= MAX_PEER_DEPTH
-                || !Set.of(Subject.MATCH, Subject.UNEXPECTED, Subject.WAITANY).contains(row.subject());
+        return row.size() <= MAX_PEER_DEPTH || !row.subject().isQueue();
     }
 
     private static Contender inC(String name, Predicate<Case> runs, Function<Case, List<String>> command) {
-        Function<Case, Optional<Case>> stands = row -> Optional.of(row)
-                .filter(it -> it.subject().traits().twin() && isShallow(it) && runs.test(it))
-                .map(it -> new Case(it.subject(), it.size(), BufferKind.DIRECT, Case.AUTO, it.ranks()));
-        return new Contender(name, Family.C, stands, command, Map.of());
+        return new Contender(
+                name, Family.C, runs.and(row -> row.subject().traits().twin() && isShallow(row)), command, Map.of());
     }
 
     private String openMpiName(Path prefix) throws IOException, InterruptedException {
@@ -192,28 +173,11 @@ final class ContenderFactory {
         return version.lines().findFirst().orElse("Open MPI").replace(" v", " ");
     }
 
-    private static List<String> openMpi(Path prefix, Case row) {
-        return words(ISOLATED, prefix + "/bin/mpiexec", "--allow-run-as-root", "--oversubscribe", "-n", row.ranks());
-    }
-
-    private Path buildTwin(Path prefix) throws IOException, InterruptedException {
-        Path directory = Files.createTempDirectory(workspace.directory(), "twin");
-        Path program = directory.resolve("twin");
-        List<String> command = words(List.of(prefix + "/bin/mpicc"), "-O3", "-march=native", "-o", program);
-        for (String name : TWIN) {
-            try (InputStream source =
-                    Objects.requireNonNull(ContenderFactory.class.getResourceAsStream("twin/" + name))) {
-                Files.copy(source, directory.resolve(name));
-            }
-            if (name.endsWith(".c")) {
-                command.add(directory.resolve(name).toString());
-            }
-        }
-        String compiler = System.getenv().getOrDefault("CC", "cc");
-        workspace.output(
-                words(command, "-Wl,-rpath," + prefix + "/lib", "-lm"),
-                Map.of("OMPI_CC", compiler, "MPICH_CC", compiler));
-        return program;
+    private static List<String> openMpi(Path prefix, Case row, List<String> options) {
+        List<String> line =
+                words(ISOLATED, prefix + "/bin/mpiexec", "--allow-run-as-root", "--oversubscribe", "-n", row.ranks());
+        line.addAll(options);
+        return line;
     }
 
     private static List<String> words(List<?> first, Object... more) {

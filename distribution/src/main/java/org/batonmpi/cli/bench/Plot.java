@@ -1,58 +1,94 @@
 package org.batonmpi.cli.bench;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.OptionalDouble;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.DoubleStream;
 import org.batonmpi.cli.bench.Contender.Family;
 
-/** An SVG bar chart, on a logarithmic scale, of how many times faster Baton is than the best C library. */
+/** An SVG bar chart, on a logarithmic scale, of the median ratios to the best C library and to the Java peer. */
 final class Plot {
     private static final int WIDTH = 760;
-    private static final int LEFT = 290;
+    private static final int LEFT = 210;
     private static final int RIGHT = 700;
-    private static final int TOP = 64;
-    private static final int ROW = 22;
+    private static final int LINE = 20;
+    private static final int BAR = 16;
+    private static final int GAP = 10;
+    private static final String INK = "#333";
 
     private final StringBuilder svg = new StringBuilder();
-    private final Map<Case, Double> ratios = new LinkedHashMap<>();
+    private final Results results;
+    private final List<Family> families;
     private final int lowest;
     private final int highest;
 
     private Plot(Results results) {
-        for (Case row : results.rows()) {
-            results.ratio(Family.C, row).ifPresent(ratio -> ratios.put(row, ratio));
-        }
-        lowest = Math.min(-1, (int) Math.floor(log2(ratios.values().stream().reduce(1.0, Math::min))));
-        highest = Math.max(2, (int) Math.ceil(log2(ratios.values().stream().reduce(1.0, Math::max))));
+        this.results = results;
+        families = results.peerFamilies();
+        DoubleSummaryStatistics ends = results.rows().stream()
+                .flatMap(row -> families.stream().flatMap(family -> results.ratio(family, row).stream()))
+                .flatMapToDouble(ratio -> DoubleStream.of(ratio.lower(), ratio.upper()))
+                .summaryStatistics();
+        lowest = (int) Math.floor(log2(Math.min(0.5, ends.getMin())));
+        highest = (int) Math.ceil(log2(Math.max(4, ends.getMax())));
     }
 
     static String of(Results results) {
-        return new Plot(results).draw(results.mean());
+        return new Plot(results).draw();
     }
 
-    private String draw(OptionalDouble mean) {
-        int bottom = TOP + ROW * ratios.size();
-        svg.append("<svg xmlns='http://www.w3.org/2000/svg' width='" + WIDTH + "' height='" + (bottom + 16)
+    private String draw() {
+        int top = LINE * (families.size() + 3) + GAP;
+        int pitch = BAR * families.size() + GAP;
+        int bottom = top + pitch * results.rows().size();
+        svg.append("<svg xmlns='http://www.w3.org/2000/svg' width='" + WIDTH + "' height='" + (bottom + GAP)
                 + "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n");
-        String summary = mean.isPresent() ? " (geometric mean " + Reports.times(mean.getAsDouble()) + ")" : "";
-        text(WIDTH / 2, 24, "middle", "Baton's speed against the best C library in each case" + summary);
-        for (int power = lowest; power <= highest; power++) {
-            box(x(power), TOP - 6, 1, bottom - TOP + 6, power == 0 ? "#333" : "#ddd");
-            text(x(power), TOP - 12, "middle", Reports.times(Math.pow(2, power)));
+        text(
+                WIDTH / 2,
+                LINE,
+                "middle",
+                "The peer's time divided by Baton's, with quartiles. Above 1x, Baton is faster.");
+        for (int i = 0; i < families.size(); i++) {
+            legend(families.get(i), LINE * (i + 2));
         }
-        int y = TOP;
-        for (Map.Entry<Case, Double> row : ratios.entrySet()) {
-            int end = x(log2(row.getValue()));
-            text(LEFT - 12, y + 15, "end", row.getKey().label());
-            box(Math.min(end, x(0)), y + 3, Math.abs(end - x(0)), ROW - 6, row.getValue() < 1 ? "#d55e00" : "#0072b2");
-            text(Math.max(end, x(0)) + 6, y + 15, "start", Reports.times(row.getValue()));
-            y += ROW;
+        for (int power = lowest; power <= highest; power++) {
+            double ratio = Math.pow(2, power);
+            box(x(ratio), top - 6, 1, bottom - top, power == 0 ? INK : "#ddd");
+            text(x(ratio), top - 12, "middle", Reports.times(ratio));
+        }
+        int y = top;
+        for (Case row : results.rows()) {
+            text(LEFT - 12, y + pitch / 2, "end", row.label());
+            for (int i = 0; i < families.size(); i++) {
+                Family family = families.get(i);
+                int barY = y + i * BAR;
+                results.ratio(family, row).ifPresent(ratio -> bar(family, ratio, barY));
+            }
+            y += pitch;
         }
         return svg.append("</svg>\n").toString();
     }
 
-    private int x(double power) {
-        return LEFT + (int) Math.round((RIGHT - LEFT) * (power - lowest) / (highest - lowest));
+    private void legend(Family family, int y) {
+        String summary = results.mean(family)
+                .map(mean -> ": geometric mean " + Reports.times(mean.ratio()))
+                .orElse("");
+        box(LEFT, y - 10, 12, 12, colour(family));
+        text(LEFT + 18, y, "start", family.title() + summary);
+    }
+
+    private void bar(Family family, Quartiles ratio, int y) {
+        int end = x(ratio.median());
+        box(Math.min(end, x(1)), y, Math.abs(end - x(1)), BAR - 2, colour(family));
+        box(x(ratio.lower()), y + BAR / 2 - 2, x(ratio.upper()) - x(ratio.lower()), 2, INK);
+        text(Math.max(x(ratio.upper()), x(1)) + 6, y + BAR - 4, "start", Reports.times(ratio.median()));
+    }
+
+    private static String colour(Family family) {
+        return family == Family.C ? "#56a0d3" : "#e69f00";
+    }
+
+    private int x(double ratio) {
+        return LEFT + (int) Math.round((RIGHT - LEFT) * (log2(ratio) - lowest) / (highest - lowest));
     }
 
     private void box(int x, int y, int width, int height, String colour) {

@@ -5,6 +5,7 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,43 +17,58 @@ final class Reports {
 
     private Reports() {}
 
-    /** Returns a Markdown table whose columns line up, and the geometric mean. */
+    /** Returns a Markdown table of the medians whose columns line up, and the geometric means. */
     static String table(Results results) {
-        List<Family> families = results.contenders().stream()
-                .map(Contender::family)
-                .distinct()
-                .skip(1)
-                .toList();
+        boolean programs = results.rows().stream().anyMatch(row -> row.subject().isProgram());
         List<String> head = new ArrayList<>(List.of("Case", "Unit"));
         results.contenders().forEach(contender -> head.add(contender.name()));
-        families.forEach(family -> head.add(family == Family.C ? "Best C / Baton" : "Best Java / Baton"));
+        results.peerFamilies().forEach(family -> head.add(family.title() + " / Baton"));
+        if (programs) {
+            head.add("Baton compiling");
+        }
         List<List<String>> lines = new ArrayList<>(List.of(head));
         for (Case row : results.rows()) {
             List<String> line =
                     new ArrayList<>(List.of(row.label(), row.subject().traits().unit()));
             for (Contender contender : results.contenders()) {
-                String missing = results.hasFailed(contender, row) ? "failed" : "";
-                line.add(results.figure(contender, row).map(Reports::cell).orElse(missing));
+                line.add(results.hasFailed(contender, row) ? "failed" : median(results.figure(contender, row)));
             }
-            for (Family family : families) {
-                line.add(results.ratio(family, row).stream()
-                        .mapToObj(Reports::times)
-                        .findAny()
-                        .orElse(""));
+            for (Family family : results.peerFamilies()) {
+                line.add(results.ratio(family, row).map(Reports::ratio).orElse(""));
+            }
+            if (programs) {
+                line.add(median(results.compiling(results.baton(), row)));
             }
             lines.add(line);
         }
-        StringBuilder text = new StringBuilder(align(lines));
-        results.mean()
-                .ifPresent(mean ->
-                        text.append("\nGeometric mean against the best C library, over %d cases on shared memory: %s\n"
-                                .formatted(results.rowsOfMean().size(), times(mean))));
+        String means = means(results);
+        return align(lines) + (means.isEmpty() ? "" : "\nGeometric means of the median ratios:\n" + means);
+    }
+
+    /** Each Java peer has a mean of its own, since they run different cases and differ greatly. */
+    private static String means(Results results) {
+        StringBuilder text = new StringBuilder();
+        for (Family family : results.peerFamilies()) {
+            results.mean(family).ifPresent(mean -> text.append(line(family.title(), mean)));
+        }
+        List<Contender> inJava = results.contenders().stream()
+                .filter(peer -> peer.family() == Family.JAVA)
+                .toList();
+        for (Contender peer : inJava.size() > 1 ? inJava : List.<Contender>of()) {
+            results.mean(peer).ifPresent(mean -> text.append(line(peer.name(), mean)));
+        }
         return text.toString();
+    }
+
+    private static String line(String peer, Results.Mean mean) {
+        return "- " + peer + " / Baton: " + times(mean.ratio()) + " over " + mean.rows()
+                + (mean.rows() == 1 ? " case\n" : " cases\n");
     }
 
     /** Returns one line for each case and contender. */
     static String csv(Results results) {
-        StringBuilder text = new StringBuilder("case,size,buffer,netmod,ranks,contender,unit,best,spread,rounds\n");
+        StringBuilder text = new StringBuilder(
+                "case,size,buffer,netmod,ranks,contender,unit,median,lower,upper,rounds,ratio,ratio_lower,ratio_upper,compiling\n");
         for (Case row : results.rows()) {
             for (Contender contender : results.contenders()) {
                 results.figure(contender, row)
@@ -64,9 +80,12 @@ final class Reports {
                                         row.ranks(),
                                         contender.name(),
                                         row.subject().traits().unit(),
-                                        figure.best(),
-                                        number(figure.spread()),
-                                        figure.rounds())
+                                        fields(figure),
+                                        figure.count(),
+                                        results.ratio(contender, row)
+                                                .map(Reports::fields)
+                                                .orElse(",,"),
+                                        median(results.compiling(contender, row)))
                                 .map(String::valueOf)
                                 .collect(Collectors.joining(",", "", "\n"))));
             }
@@ -78,9 +97,17 @@ final class Reports {
         return number(ratio) + "x";
     }
 
-    private static String cell(Results.Figure figure) {
-        String best = number(figure.best());
-        return figure.rounds() == 1 ? best : best + " (+" + Math.round(100 * figure.spread()) + "%)";
+    private static String fields(Quartiles values) {
+        return number(values.median()) + "," + number(values.lower()) + "," + number(values.upper());
+    }
+
+    private static String median(Optional<Quartiles> values) {
+        return values.map(present -> number(present.median())).orElse("");
+    }
+
+    private static String ratio(Quartiles ratio) {
+        String quartiles = " (" + number(ratio.lower()) + " to " + number(ratio.upper()) + ")";
+        return times(ratio.median()) + (ratio.count() == 1 ? "" : quartiles);
     }
 
     private static String number(double value) {

@@ -36,7 +36,8 @@ record Selection(List<BufferKind> buffers, List<String> netmods, List<Integer> r
                     : Stream.of(parts[1].split(",", -1)).map(Sizes::parse).toList();
             for (long size : sizes) {
                 List<BufferKind> kinds = or(buffers, subject.traits().buffers().getFirst());
-                cases.addAll(cross(subject, size, kinds, or(netmods, Case.AUTO), or(ranks, subject.defaultRanks())));
+                cases.addAll(cross(
+                        subject, size, kinds, or(netmods, subject.defaultNetmod()), or(ranks, subject.defaultRanks())));
             }
         }
         return List.copyOf(cases);

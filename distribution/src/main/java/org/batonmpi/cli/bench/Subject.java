@@ -1,10 +1,31 @@
 package org.batonmpi.cli.bench;
 
 import java.util.Locale;
+import org.batonmpi.cli.bench.program.Alignment;
+import org.batonmpi.cli.bench.program.ConjugateGradients;
+import org.batonmpi.cli.bench.program.GradientDescent;
+import org.batonmpi.cli.bench.program.GraphSearch;
+import org.batonmpi.cli.bench.program.Particles;
+import org.batonmpi.cli.bench.program.PrefixSums;
+import org.batonmpi.cli.bench.program.SampleSort;
+import org.batonmpi.cli.bench.program.Stencil;
+import org.batonmpi.cli.bench.program.TaskFarm;
+import org.batonmpi.cli.bench.program.Transposes;
 import org.batonmpi.cli.bench.rank.BufferKind;
+import org.batonmpi.cli.bench.rank.RankMain;
 
 /** What can be measured. Less is better in each. */
 enum Subject {
+    CG(ConjugateGradients.class, BufferKind.ARRAY),
+    DESCENT(GradientDescent.class, BufferKind.ARRAY),
+    TRANSPOSE(Transposes.class, BufferKind.ARRAY),
+    FARM(TaskFarm.class, BufferKind.ARRAY),
+    PARTICLES(Particles.class, BufferKind.ARRAY),
+    STENCIL(Stencil.class, BufferKind.DIRECT),
+    SORT(SampleSort.class, BufferKind.MPIJAVA),
+    BFS(GraphSearch.class, BufferKind.MPIJAVA),
+    ALIGN(Alignment.class, BufferKind.ARRAY),
+    PREFIX(PrefixSums.class, BufferKind.MPIJAVA),
     LATENCY("8", Traits.CORE),
     ECHO("1k", Traits.CORE),
     STREAM("8", Traits.CORE),
@@ -48,24 +69,59 @@ enum Subject {
     VIRTUAL_THREADS("1000", Traits.OWN.counted()),
     SWAP("100", Traits.OWN.counted().alone("us")),
     REVISIT("8", Traits.OWN.alone("us")),
-    COLD("8", Traits.PAIR.withoutTwin().alone("ms")),
+    FIRST_USE("0", Traits.OWN.alone("ms")),
+    COLD("8", Traits.COLD),
+    COLD_STREAM("8", Traits.COLD),
+    COLD_ALLREDUCE("8", Traits.COLD.inStepsOf(8).onAnyRanks()),
     ALLOC("8", Traits.OWN.alone("B")),
     ALLOC_STREAM("8", Traits.OWN.alone("B")),
     IDLE("10", Traits.OWN.counted().alone("%")),
     FLOOD("3000000", Traits.OWN.counted().alone("MiB")),
     PEER_MEMORY("64k", Traits.OWN.onAnyRanks().alone("MiB")),
-    START("0", Traits.GROUP.alone(Traits.WALL_TIME)),
-    HALO("1024", Traits.GROUP.counted().alone(Traits.WALL_TIME)),
-    SORT("4000000", Traits.GROUP.counted().alone(Traits.WALL_TIME));
+    START("0", Traits.GROUP.alone("s"));
 
+    private final Class<?> mainClass;
     private final String defaultSize;
 
     @SuppressWarnings("ImmutableEnumChecker") // Its list is unmodifiable.
     private final Traits traits;
 
+    /** A case that {@link RankMain} runs. */
     Subject(String defaultSize, Traits traits) {
+        this(RankMain.class, defaultSize, traits);
+    }
+
+    /** A whole program. */
+    Subject(Class<?> program, BufferKind buffer) {
+        this(program, "0", Traits.GROUP.only(buffer).alone("s"));
+    }
+
+    Subject(Class<?> mainClass, String defaultSize, Traits traits) {
+        this.mainClass = mainClass;
         this.defaultSize = defaultSize;
         this.traits = traits;
+    }
+
+    Class<?> mainClass() {
+        return mainClass;
+    }
+
+    boolean isProgram() {
+        return mainClass != RankMain.class;
+    }
+
+    boolean isStream() {
+        return this == STREAM || this == COLD_STREAM || this == ALLOC_STREAM;
+    }
+
+    /** Tells whether its size is the depth of a queue. */
+    boolean isQueue() {
+        return this == MATCH || this == UNEXPECTED || this == WAITANY;
+    }
+
+    /** The means cover whole programs and warm calls. Deep queues would swamp them. */
+    boolean countsInMeans() {
+        return isProgram() || !(traits.ownJob() || isQueue());
     }
 
     long defaultSize() {
@@ -79,6 +135,10 @@ enum Subject {
     /** Returns the number of ranks that it runs on unless told otherwise. */
     int defaultRanks() {
         return this == PEER_MEMORY ? 8 : 2;
+    }
+
+    String defaultNetmod() {
+        return this == FIRST_USE ? "tcp" : Case.AUTO;
     }
 
     @Override

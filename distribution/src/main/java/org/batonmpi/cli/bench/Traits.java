@@ -15,17 +15,15 @@ import org.batonmpi.cli.bench.rank.BufferKind;
  */
 record Traits(
         List<BufferKind> buffers, int step, boolean pair, boolean twin, boolean portable, boolean ownJob, String unit) {
-    /** The unit of a job that is timed from launch to exit. */
-    static final String WALL_TIME = "s";
-
     static final Traits CORE = new Traits(List.of(BufferKind.values()), 1, true, true, true, false, "us");
     static final Traits PAIR =
-            CORE.only(BufferKind.DIRECT, BufferKind.PLAIN, BufferKind.HEAP, BufferKind.ARRAY, BufferKind.SEGMENT);
+            CORE.only(BufferKind.ARRAY, BufferKind.DIRECT, BufferKind.PLAIN, BufferKind.HEAP, BufferKind.SEGMENT);
     static final Traits GROUP = PAIR.onAnyRanks();
     static final Traits SUM = GROUP.inStepsOf(Double.BYTES);
     static final Traits WINDOW =
             new Traits(List.of(BufferKind.DIRECT, BufferKind.PLAIN), 1, true, true, false, false, "us");
     static final Traits OWN = new Traits(PAIR.buffers, 1, true, false, false, false, "us");
+    static final Traits COLD = PAIR.withoutTwin().alone("ms");
 
     Traits only(BufferKind... kinds) {
         return new Traits(List.of(kinds), step, pair, twin, portable, ownJob, unit);
@@ -53,9 +51,5 @@ record Traits(
 
     boolean countsBytes() {
         return step > 0;
-    }
-
-    boolean timedFromOutside() {
-        return unit.equals(WALL_TIME);
     }
 }

@@ -95,7 +95,16 @@ public final class Particles {
     private double[] pass(double[] values, int leaving) throws MPIException {
         double[] arrived = spare;
         Status status = world.sendRecv(
-                values, leaving, MPI.DOUBLE, (rank + 1) % ranks, 0, arrived, MOST, MPI.DOUBLE, (rank + ranks - 1) % ranks, 0);
+                values,
+                leaving,
+                MPI.DOUBLE,
+                (rank + 1) % ranks,
+                0,
+                arrived,
+                MOST,
+                MPI.DOUBLE,
+                (rank + ranks - 1) % ranks,
+                0);
         count = status.getCount(MPI.DOUBLE);
         spare = values;
         return arrived;

@@ -87,7 +87,8 @@ public final class Stencil {
         for (int row = 1; row <= SIDE; row++) {
             for (int i = at(row, 1); i <= at(row, SIDE); i++) {
                 double old = from.get(i);
-                double value = 0.2 * (old + from.get(i - 1) + from.get(i + 1) + from.get(i - WIDTH) + from.get(i + WIDTH));
+                double value =
+                        0.2 * (old + from.get(i - 1) + from.get(i + 1) + from.get(i - WIDTH) + from.get(i + WIDTH));
                 to.put(i, value);
                 change += (value - old) * (value - old);
             }

@@ -2,6 +2,7 @@ package org.batonmpi.cli.bench.rank;
 
 import java.nio.Buffer;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.function.LongToIntFunction;
 import mpi.Datatype;
 import mpi.Intracomm;
@@ -9,6 +10,10 @@ import mpi.MPI;
 
 /** The collectives. The size is that of one rank's share, and rank 0 is the root. */
 final class CollectiveKernels {
+    private static final Set<String> ONLY_ROOT_SENDS = Set.of("bcast", "scatter", "scatterv");
+    private static final Set<String> ONLY_ROOT_RECEIVES = Set.of("reduce", "gather", "gatherv");
+    private static final Set<String> ROOT_RECEIVES_NOTHING = Set.of("bcast", "exscan");
+
     private final Intracomm world = MPI.COMM_WORLD;
     private final RankCase rankCase;
     private final int rank;
@@ -42,10 +47,7 @@ final class CollectiveKernels {
         LongToIntFunction scattered = i -> Kernel.pattern(0, mine(i));
         LongToIntFunction transposed = i -> Kernel.pattern((int) (i / count), mine(i % count));
         return switch (rankCase.name()) {
-            case "allreduce" -> {
-                MessageBuffer in = rankCase.block();
-                yield Kernel.of(share, in, 1, sum, () -> rankCase.calls().sum(share, in));
-            }
+            case "allreduce" -> allReduce();
             case "barrier" -> oneToOne(untouched, (out, in) -> world.barrier());
             case "bcast" -> of(share, share, i -> Kernel.pattern(0, i), (out, in) -> world.bcast(in, count, type, 0));
             case "reduce" -> oneToOne(atRoot(sum), (out, in) -> world.reduce(out, in, count, type, MPI.SUM, 0));
@@ -101,12 +103,33 @@ final class CollectiveKernels {
         };
     }
 
+    /** The one collective that runs in both dialects. */
+    Kernel allReduce() {
+        MessageBuffer sums = rankCase.block();
+        return of(
+                share,
+                sums,
+                i -> sumBelow(rankCase.ranks(), i),
+                (out, in) -> rankCase.calls().sum(share, sums));
+    }
+
     private Kernel oneToOne(LongToIntFunction expected, CollectiveCall call) {
         return of(share, rankCase.block(), expected, call);
     }
 
-    private static Kernel of(MessageBuffer out, MessageBuffer in, LongToIntFunction expected, CollectiveCall call) {
-        return Kernel.of(out, in, 1, expected, () -> call.make(out.buffer(), in.buffer()));
+    private Kernel of(MessageBuffer out, MessageBuffer in, LongToIntFunction expected, CollectiveCall call) {
+        Toucher toucher = rankCase.toucher();
+        boolean sends = rank == 0 || !ONLY_ROOT_SENDS.contains(rankCase.name());
+        boolean receives = !(rank == 0 ? ROOT_RECEIVES_NOTHING : ONLY_ROOT_RECEIVES).contains(rankCase.name());
+        return Kernel.of(out, in, 1, expected, () -> {
+            if (sends) {
+                toucher.write(out);
+            }
+            call.make(out.buffer(), in.buffer());
+            if (receives) {
+                toucher.read(in);
+            }
+        });
     }
 
     private MessageBuffer all() {

@@ -18,7 +18,10 @@ final class FileWriteKernel {
         Datatype spread = Datatype.createResized(piece, 0, rankCase.ranks() * PIECE_BYTES);
         spread.commit();
         file.setView((long) rankCase.rank() * PIECE_BYTES, MPI.DOUBLE, spread, "native");
-        Runnable step = () -> file.writeAtAll(0, out.buffer(), out.count(), out.type());
+        Runnable step = () -> {
+            rankCase.toucher().write(out);
+            file.writeAtAll(0, out.buffer(), out.count(), out.type());
+        };
         return Kernel.of(out, in, 1, i -> Kernel.pattern(rankCase.rank(), i), step)
                 .readingBack(() -> file.readAtAll(0, in.buffer(), in.count(), in.type()))
                 .closing(file::close);

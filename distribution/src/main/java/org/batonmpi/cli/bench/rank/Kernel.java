@@ -50,12 +50,13 @@ record Kernel(
         for (int i = 0; i < out.length; i++) {
             out[i].fill(rankCase.rank(), i * out[i].elements());
         }
-        rankCase.barrier();
     }
 
     /** Runs one step on fresh buffers, and throws unless every element is as expected. */
     void check(RankCase rankCase) {
+        rankCase.toucher().keepValues();
         fill(rankCase);
+        rankCase.barrier();
         step.run();
         rankCase.barrier();
         readBack.run();

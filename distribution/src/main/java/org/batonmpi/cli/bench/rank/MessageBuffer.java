@@ -7,8 +7,14 @@ import java.nio.DoubleBuffer;
 import mpi.Datatype;
 import mpi.MPI;
 
-/** One message's memory: what MPI is given, and a view through which the benchmark fills and checks it. */
-record MessageBuffer(Object buffer, MemorySegment view, int count, Datatype type) {
+/**
+ * One message's memory.
+ *
+ * @param buffer what MPI is given
+ * @param memory the array or direct buffer behind it, which a {@link Toucher} uses
+ * @param view through which the benchmark fills and checks it
+ */
+record MessageBuffer(Object buffer, Object memory, MemorySegment view, int count, Datatype type) {
     /** Makes a block of doubles, or of bytes if the size is no multiple of 8. */
     static MessageBuffer of(BufferKind kind, long bytes) {
         return many(kind, bytes, 1)[0];
@@ -31,15 +37,15 @@ record MessageBuffer(Object buffer, MemorySegment view, int count, Datatype type
             if (whole.isDirect()) {
                 ByteBuffer part = number == 1 ? whole : whole.slice(i * bytes, bytes);
                 MemorySegment view = MemorySegment.ofBuffer(part);
-                blocks[i] = new MessageBuffer(kind == BufferKind.SEGMENT ? view : part, view, count, type);
+                blocks[i] = new MessageBuffer(kind == BufferKind.SEGMENT ? view : part, part, view, count, type);
             } else if (doubles) {
                 double[] array = new double[count];
                 Object buffer = kind == BufferKind.HEAP ? DoubleBuffer.wrap(array) : array;
-                blocks[i] = new MessageBuffer(buffer, MemorySegment.ofArray(array), count, type);
+                blocks[i] = new MessageBuffer(buffer, array, MemorySegment.ofArray(array), count, type);
             } else {
                 byte[] array = new byte[count];
                 Object buffer = kind == BufferKind.HEAP ? ByteBuffer.wrap(array) : array;
-                blocks[i] = new MessageBuffer(buffer, MemorySegment.ofArray(array), count, type);
+                blocks[i] = new MessageBuffer(buffer, array, MemorySegment.ofArray(array), count, type);
             }
         }
         return blocks;
@@ -47,7 +53,7 @@ record MessageBuffer(Object buffer, MemorySegment view, int count, Datatype type
 
     /** Returns the same memory, to be sent as other items. */
     MessageBuffer as(int items, Datatype itemType) {
-        return new MessageBuffer(buffer, view, items, itemType);
+        return new MessageBuffer(buffer, memory, view, items, itemType);
     }
 
     long elements() {

@@ -8,6 +8,7 @@ import mpi.Win;
 
 /** Rank 0 reaches into rank 1's window under {@code lockAll}, and flushes after each operation. */
 final class OneSidedKernels {
+    private final Toucher toucher;
     private final boolean origin;
     private final MessageBuffer out;
     private final MessageBuffer in;
@@ -18,6 +19,7 @@ final class OneSidedKernels {
     private long additions;
 
     OneSidedKernels(RankCase rankCase) {
+        toucher = rankCase.toucher();
         origin = rankCase.rank() == 0;
         out = rankCase.block();
         in = rankCase.block();
@@ -27,7 +29,11 @@ final class OneSidedKernels {
         if (rankCase.kind() == BufferKind.DIRECT) {
             window = new Win(bytes, 1, MPI.INFO_NULL, MPI.COMM_WORLD, MPI.newByteBuffer(0), Win.FLAVOR_PRIVATE);
             memory = new MessageBuffer(
-                    window.getBuffer(), MemorySegment.ofBuffer(window.getBuffer()), in.count(), in.type());
+                    window.getBuffer(),
+                    window.getBuffer(),
+                    MemorySegment.ofBuffer(window.getBuffer()),
+                    in.count(),
+                    in.type());
         } else {
             memory = rankCase.block();
             window = new Win((ByteBuffer) memory.buffer(), bytes, 1, MPI.INFO_NULL, MPI.COMM_WORLD);
@@ -73,6 +79,7 @@ final class OneSidedKernels {
 
     private void putOnce() {
         if (origin) {
+            toucher.write(out);
             window.put(from, out.count(), out.type(), 1, 0, out.count(), out.type());
             window.flush(1);
         }
@@ -82,6 +89,7 @@ final class OneSidedKernels {
         if (origin) {
             window.get(to, in.count(), in.type(), 1, 0, in.count(), in.type());
             window.flush(1);
+            toucher.read(in);
         }
     }
 

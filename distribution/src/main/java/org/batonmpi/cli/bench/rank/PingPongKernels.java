@@ -16,10 +16,12 @@ final class PingPongKernels {
 
     private final Intracomm world = MPI.COMM_WORLD;
     private final RankCase rankCase;
+    private final Toucher toucher;
     private final int peer;
 
     PingPongKernels(RankCase rankCase) {
         this.rankCase = rankCase;
+        toucher = rankCase.toucher();
         peer = rankCase.peer();
     }
 
@@ -55,9 +57,17 @@ final class PingPongKernels {
         MessageBuffer out = rankCase.block();
         MessageBuffer in = rankCase.block();
         Object[] received = new Object[1];
-        MessageBuffer sending = new MessageBuffer(new Object[] {out.buffer()}, out.view(), 1, MPI.OBJECT);
-        MessageBuffer receiving = new MessageBuffer(received, in.view(), 1, MPI.OBJECT);
-        return Kernel.of(out, in, 2, this::fromPeer, turns(sending, receiving))
+        MessageBuffer sending = new MessageBuffer(new Object[] {out.buffer()}, out.memory(), out.view(), 1, MPI.OBJECT);
+        MessageBuffer receiving = new MessageBuffer(received, in.memory(), in.view(), 1, MPI.OBJECT);
+        Runnable send = () -> {
+            toucher.write(out);
+            rankCase.calls().send(sending, peer, 0);
+        };
+        Runnable receive = () -> {
+            rankCase.calls().receive(receiving, peer, 0);
+            toucher.readMemory(received[0]);
+        };
+        return inTurn(out, in, send, receive)
                 .readingBack(() -> in.view().copyFrom(MemorySegment.ofArray((double[]) received[0])));
     }
 
@@ -76,7 +86,11 @@ final class PingPongKernels {
         MessageBuffer in = rankCase.block();
         int count = out.count();
         Datatype type = out.type();
-        Runnable step = () -> world.sendRecv(out.buffer(), count, type, peer, 0, in.buffer(), count, type, peer, 0);
+        Runnable step = () -> {
+            toucher.write(out);
+            world.sendRecv(out.buffer(), count, type, peer, 0, in.buffer(), count, type, peer, 0);
+            toucher.read(in);
+        };
         return Kernel.of(out, in, 1, this::fromPeer, step);
     }
 
@@ -125,12 +139,16 @@ final class PingPongKernels {
         Dialect calls = rankCase.calls();
         if (rankCase.rank() == 0) {
             return () -> {
+                toucher.write(out);
                 calls.send(out, 1, tag);
                 calls.receive(in, 1, tag);
+                toucher.read(in);
             };
         }
         return () -> {
             calls.receive(in, 0, tag);
+            toucher.read(in);
+            toucher.write(out);
             calls.send(out, 0, tag);
         };
     }
@@ -144,6 +162,18 @@ final class PingPongKernels {
     }
 
     private Kernel custom(MessageBuffer out, MessageBuffer in, Runnable send, Runnable receive) {
+        Runnable writeAndSend = () -> {
+            toucher.write(out);
+            send.run();
+        };
+        Runnable receiveAndRead = () -> {
+            receive.run();
+            toucher.read(in);
+        };
+        return inTurn(out, in, writeAndSend, receiveAndRead);
+    }
+
+    private Kernel inTurn(MessageBuffer out, MessageBuffer in, Runnable send, Runnable receive) {
         Runnable first = rankCase.rank() == 0 ? send : receive;
         Runnable second = rankCase.rank() == 0 ? receive : send;
         return Kernel.of(out, in, 2, this::fromPeer, () -> {

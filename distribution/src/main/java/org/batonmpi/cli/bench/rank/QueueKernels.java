@@ -7,6 +7,7 @@ final class QueueKernels {
     private static final int WINDOW = 64;
 
     private final Dialect calls;
+    private final Toucher toucher;
     private final boolean sender;
     private final MessageBuffer[] out;
     private final MessageBuffer[] in;
@@ -15,6 +16,7 @@ final class QueueKernels {
 
     private QueueKernels(RankCase rankCase, long bytes, int slots) {
         calls = rankCase.calls();
+        toucher = rankCase.toucher();
         sender = rankCase.rank() == 0;
         out = MessageBuffer.many(rankCase.kind(), bytes, slots);
         in = MessageBuffer.many(rankCase.kind(), bytes, slots);
@@ -45,6 +47,7 @@ final class QueueKernels {
     private void sendWindow() {
         if (sender) {
             for (int i = 0; i < requests.length; i++) {
+                toucher.write(out[i]);
                 requests[i] = calls.startSend(out[i], 1, 0);
             }
         } else {
@@ -53,7 +56,7 @@ final class QueueKernels {
             }
         }
         calls.waitAll(requests);
-        signal(!sender);
+        readAndAnswer();
     }
 
     private void match() {
@@ -61,7 +64,7 @@ final class QueueKernels {
         if (!sender) {
             calls.waitAll(requests);
         }
-        signal(!sender);
+        readAndAnswer();
     }
 
     private void waitAny() {
@@ -69,7 +72,7 @@ final class QueueKernels {
         for (int i = 0; !sender && i < requests.length; i++) {
             Request.waitAny(requests);
         }
-        signal(!sender);
+        readAndAnswer();
     }
 
     private void postThenSendInReverse() {
@@ -78,12 +81,14 @@ final class QueueKernels {
         }
         signal(!sender);
         for (int i = requests.length - 1; sender && i >= 0; i--) {
+            toucher.write(out[i]);
             calls.send(out[i], 1, i);
         }
     }
 
     private void unexpected() {
         for (int i = 0; sender && i < requests.length; i++) {
+            toucher.write(out[i]);
             requests[i] = calls.startSend(out[i], 1, i);
         }
         signal(sender);
@@ -92,6 +97,13 @@ final class QueueKernels {
         }
         if (sender) {
             calls.waitAll(requests);
+        }
+        readAndAnswer();
+    }
+
+    private void readAndAnswer() {
+        for (int i = 0; !sender && i < in.length; i++) {
+            toucher.read(in[i]);
         }
         signal(!sender);
     }

@@ -3,7 +3,7 @@ package org.batonmpi.cli.bench.rank;
 import java.io.IOException;
 import mpi.MPI;
 
-/** A rank of a benchmark. Rank 0 prints {@code result CASE VALUE} for each case. */
+/** A rank of every case but the whole programs. Rank 0 prints {@code result CASE VALUE} for each case. */
 public final class RankMain {
     private RankMain() {}
 
@@ -12,15 +12,10 @@ public final class RankMain {
         String[] args = MPI.Init(launched);
         for (int i = 2; i < args.length; i++) {
             RankCase rankCase = RankCase.parse(args[i]);
-            double value = 0;
-            // The launcher's caller times these three, from outside.
-            switch (rankCase.name()) {
-                case "start" -> {}
-                case "halo" -> HaloSolver.run((int) rankCase.size());
-                case "sort" -> SampleSort.run((int) rankCase.size());
-                default ->
-                    value = measure(rankCase, new Sampler(Double.parseDouble(args[0]), Double.parseDouble(args[1])));
-            }
+            // An empty job is timed from outside.
+            double value = rankCase.name().equals("start")
+                    ? 0
+                    : measure(rankCase, new Sampler(Double.parseDouble(args[0]), Double.parseDouble(args[1])));
             if (rankCase.rank() == 0) {
                 System.out.println(String.join(" ", "result", args[i], Double.toString(value)));
             }
@@ -30,13 +25,17 @@ public final class RankMain {
 
     private static double measure(RankCase rankCase, Sampler sampler) throws IOException, InterruptedException {
         return switch (rankCase.name()) {
-            case "cold" -> ResourceMeasurements.timeToFullSpeed(rankCase);
+            case "cold" -> WarmUpMeasurements.timeToFullSpeed(rankCase, new PingPongKernels(rankCase).latency());
+            case "cold-stream" -> WarmUpMeasurements.timeToFullSpeed(rankCase, QueueKernels.stream(rankCase));
+            case "cold-allreduce" ->
+                WarmUpMeasurements.timeToFullSpeed(rankCase, new CollectiveKernels(rankCase).allReduce());
             case "alloc" -> ResourceMeasurements.allocation(rankCase, sampler, new PingPongKernels(rankCase).latency());
             case "alloc-stream" -> ResourceMeasurements.allocation(rankCase, sampler, QueueKernels.stream(rankCase));
             case "idle" -> ResourceMeasurements.idle(rankCase);
             case "flood" -> ResourceMeasurements.flood(rankCase);
             case "peer-memory" -> ResourceMeasurements.memoryPerPeer(rankCase);
             case "swap" -> SwapMeasurements.pause(rankCase, sampler);
+            case "first-use" -> SwapMeasurements.firstUse(rankCase, sampler);
             case "revisit" -> SwapMeasurements.revisit(rankCase, sampler);
             default -> sampler.measure(rankCase, kernel(rankCase));
         };

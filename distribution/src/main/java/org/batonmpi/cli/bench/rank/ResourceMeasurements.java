@@ -6,32 +6,13 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 
 /** Figures other than the time of an operation. Each is the worst rank's. */
 final class ResourceMeasurements {
-    private static final int COLD_STEPS = 500;
-    private static final long COLD_RUN_NS = 2_000_000_000L;
-    private static final double FULL_SPEED = 1.25;
     private static final int EXCHANGES = 64;
     private static final double MIB = 1 << 20;
 
     private ResourceMeasurements() {}
-
-    /** Returns the milliseconds from the first message to the first batch within 25% of the final speed. */
-    static double timeToFullSpeed(RankCase rankCase) {
-        Kernel kernel = new PingPongKernels(rankCase).latency();
-        List<Double> batches = new ArrayList<>();
-        for (double spent = 0; spent < COLD_RUN_NS; spent += batches.getLast()) {
-            batches.add(Sampler.batch(rankCase, kernel, COLD_STEPS));
-        }
-        kernel.check(rankCase);
-        double[] times = batches.stream().mapToDouble(Double::doubleValue).toArray();
-        double limit = FULL_SPEED * Sampler.median(Arrays.copyOfRange(times, times.length * 3 / 4, times.length));
-        return Arrays.stream(times).takeWhile(time -> time > limit).sum() / 1e6;
-    }
 
     /** Returns the bytes that a rank allocates for each message. */
     static double allocation(RankCase rankCase, Sampler sampler, Kernel kernel) {

@@ -1,6 +1,5 @@
 package org.batonmpi.cli.bench.rank;
 
-import java.io.IOException;
 import java.util.Arrays;
 
 /** Warms a kernel up and times it. Every rank learns the slowest rank's times, so all take the same decisions. */
@@ -8,17 +7,11 @@ final class Sampler {
     private static final int BATCHES = 15;
     private static final int MIN_BATCHES = 3;
     private static final int MAX_BATCHES = 1000;
-    private static final double SLICE_NS = 15e6;
-    private static final double SETTLED_NS = 1e6;
-
-    /** How many times the warm-up two ranks may spend on compiling a case. */
-    private static final int COMPILE_LIMIT = 80;
 
     private final double warmNs;
     private final double measureNs;
-    private final JvmSettler settler = new JvmSettler();
 
-    Sampler(double warmMs, double measureMs) throws IOException {
+    Sampler(double warmMs, double measureMs) {
         warmNs = warmMs * 1e6;
         measureNs = measureMs * 1e6;
     }
@@ -37,26 +30,22 @@ final class Sampler {
         return median(Arrays.copyOf(samples, taken)) / (double) steps / kernel.operations() / 1e3;
     }
 
-    /** Runs slices until the last {@code warmNs} of them gave no compiler work. Returns the steps that fill a batch. */
+    /** Runs the kernel for the time of the warm-up. Returns the steps that fill a batch. */
     long warmUp(RankCase rankCase, Kernel kernel) {
-        settler.touchYoungHeap();
         kernel.fill(rankCase);
-        long deadlineNs = System.nanoTime() + (long) (COMPILE_LIMIT * warmNs * rankCase.ranks() / 2);
-        long compiledNs = settler.rest(deadlineNs);
+        rankCase.barrier();
         long steps = 1;
-        for (double settled = 0; settled < warmNs; ) {
-            double slice = 0;
-            while (slice < Math.min(SLICE_NS, warmNs)) {
-                double elapsed = batch(rankCase, kernel, steps);
-                slice += elapsed;
-                steps = Math.clamp((long) (steps * measureNs / BATCHES / elapsed), 1, 4 * steps);
-            }
-            long beforeNs = compiledNs;
-            compiledNs = settler.rest(deadlineNs);
-            boolean compiling = compiledNs - beforeNs > SETTLED_NS && System.nanoTime() < deadlineNs;
-            settled = rankCase.calls().max(compiling ? 1 : 0) > 0 ? 0 : settled + slice;
+        for (double spent = 0; spent < warmNs; ) {
+            double elapsed = batch(rankCase, kernel, steps);
+            spent += elapsed;
+            steps = stepsToFill(measureNs / BATCHES, steps, elapsed);
         }
         return steps;
+    }
+
+    /** Returns the steps for the next batch, given how long those of the last one took. */
+    static long stepsToFill(double batchNs, long steps, double elapsedNs) {
+        return Math.clamp((long) (steps * batchNs / elapsedNs), 1, 4 * steps);
     }
 
     /** Returns the nanoseconds that the slowest rank took. */

@@ -1,14 +1,15 @@
-/* RankMain, Sampler and Kernel. Arguments: warm-up ms, measuring ms, then cases as name:bytes:buffer. */
+/* RankMain, Sampler and Kernel. Arguments: warm-up ms, measuring ms, then cases as name:bytes, with anything after. */
 #include "twin.h"
 #include <time.h>
 
 enum { BATCHES = 15, MIN_BATCHES = 3, MAX_BATCHES = 1000 };
 
-int rank, ranks, count, width, operations;
+int rank, ranks, count, width, operations, increment;
 long size;
 MPI_Datatype type;
 char *out, *in;
-static long out_length, in_length;
+long out_length, in_length;
+volatile long sink;
 
 int pattern(int sender, long element) { return (element * 7 + sender * 13) % 101 + 1; }
 
@@ -40,6 +41,7 @@ static void fill(void) {
 }
 
 static void check(const Kernel *kernel) {
+    increment = 0;
     fill();
     kernel->step();
     MPI_Barrier(WORLD);
@@ -97,13 +99,11 @@ static const Kernel *find(const char *name) {
 
 static double run(const char *name, double warm_ns, double measure_ns) {
     if (!strcmp(name, "start")) return 0;
-    if (!strcmp(name, "halo")) return halo(size), 0;
-    if (!strcmp(name, "sort")) return sample_sort(size), 0;
     const Kernel *kernel = find(name);
     width = size % 8 ? 1 : 8;
     type = size % 8 ? MPI_BYTE : MPI_DOUBLE;
     count = size / width;
-    operations = 1;
+    operations = increment = 1;
     kernel->open();
     fill();
     double micros = measure(kernel, warm_ns, measure_ns);
@@ -120,7 +120,7 @@ int main(int argc, char **argv) {
     MPI_Comm_size(WORLD, &ranks);
     for (int i = 3; i < argc; i++) {
         char name[32];
-        if (sscanf(argv[i], "%31[^:]:%ld", name, &size) != 2) fail("a case is name:bytes:buffer");
+        if (sscanf(argv[i], "%31[^:]:%ld", name, &size) != 2) fail("a case is name:bytes");
         double value = run(name, atof(argv[1]) * 1e6, atof(argv[2]) * 1e6);
         if (rank == 0) printf("result %s %g\n", argv[i], value), fflush(stdout);
     }

@@ -23,11 +23,11 @@ static void open_window(void) {
 static void close_window(void) { MPI_Win_unlock_all(window), MPI_Win_free(&window); }
 
 static void put(void) {
-    if (rank == 0) MPI_Put(out, count, type, 1, 0, count, type, window), MPI_Win_flush(1, window);
+    if (rank == 0) write_out(), MPI_Put(out, count, type, 1, 0, count, type, window), MPI_Win_flush(1, window);
 }
 
 static void get(void) {
-    if (rank == 0) MPI_Get(in, count, type, 1, 0, count, type, window), MPI_Win_flush(1, window);
+    if (rank == 0) MPI_Get(in, count, type, 1, 0, count, type, window), MPI_Win_flush(1, window), read_in();
 }
 
 static int got(long i) { return rank == 0 ? pattern(1, i) : UNTOUCHED; }
@@ -68,7 +68,7 @@ static void open_file(void) {
     MPI_Type_free(&piece), MPI_Type_free(&spread);
 }
 
-static void write_all(void) { MPI_File_write_at_all(file, 0, out, count, type, MPI_STATUS_IGNORE); }
+static void write_all(void) { write_out(), MPI_File_write_at_all(file, 0, out, count, type, MPI_STATUS_IGNORE); }
 
 static int written(long i) {
     if (i == 0) MPI_File_read_at_all(file, 0, in, count, type, MPI_STATUS_IGNORE);

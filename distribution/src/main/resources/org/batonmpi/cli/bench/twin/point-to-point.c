@@ -18,33 +18,41 @@ static void open_echo(void) { allocate(-1, count), operations = 2; }
 static void open_exchange(void) { allocate(count, count); }
 
 static void ping_pong(void) {
-    if (rank == 0) MPI_Send(out, count, type, 1, 0, WORLD);
+    if (rank == 0) write_out(), MPI_Send(out, count, type, 1, 0, WORLD);
     MPI_Recv(in, count, type, PEER, 0, WORLD, IGNORE);
-    if (rank == 1) MPI_Send(out, count, type, 0, 0, WORLD);
+    read_in();
+    if (rank == 1) write_out(), MPI_Send(out, count, type, 0, 0, WORLD);
 }
 
 static void synchronous(void) {
-    if (rank == 0) MPI_Ssend(out, count, type, 1, 0, WORLD);
+    if (rank == 0) write_out(), MPI_Ssend(out, count, type, 1, 0, WORLD);
     MPI_Recv(in, count, type, PEER, 0, WORLD, IGNORE);
-    if (rank == 1) MPI_Ssend(out, count, type, 0, 0, WORLD);
+    read_in();
+    if (rank == 1) write_out(), MPI_Ssend(out, count, type, 0, 0, WORLD);
 }
 
-static void exchange(void) { MPI_Sendrecv(out, count, type, PEER, 0, in, count, type, PEER, 0, WORLD, IGNORE); }
+static void exchange(void) {
+    write_out();
+    MPI_Sendrecv(out, count, type, PEER, 0, in, count, type, PEER, 0, WORLD, IGNORE);
+    read_in();
+}
 
 static void probe(void) {
     MPI_Status status;
-    if (rank == 0) MPI_Send(out, count, type, 1, 0, WORLD);
+    if (rank == 0) write_out(), MPI_Send(out, count, type, 1, 0, WORLD);
     MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &status);
     MPI_Recv(in, count, type, status.MPI_SOURCE, status.MPI_TAG, WORLD, IGNORE);
-    if (rank == 1) MPI_Send(out, count, type, 0, 0, WORLD);
+    read_in();
+    if (rank == 1) write_out(), MPI_Send(out, count, type, 0, 0, WORLD);
 }
 
 static void matched_probe(void) {
     MPI_Message message;
-    if (rank == 0) MPI_Send(out, count, type, 1, 0, WORLD);
+    if (rank == 0) write_out(), MPI_Send(out, count, type, 1, 0, WORLD);
     MPI_Mprobe(PEER, 0, WORLD, &message, IGNORE);
     MPI_Mrecv(in, count, type, &message, IGNORE);
-    if (rank == 1) MPI_Send(out, count, type, 0, 0, WORLD);
+    read_in();
+    if (rank == 1) write_out(), MPI_Send(out, count, type, 0, 0, WORLD);
 }
 
 static MPI_Request turns[2];
@@ -56,7 +64,11 @@ static void open_persistent(void) {
 }
 
 static void persistent(void) {
-    for (int i = 0; i < 2; i++) MPI_Start(&turns[i]), MPI_Wait(&turns[i], IGNORE);
+    for (int i = 0; i < 2; i++) {
+        if (i == rank) write_out();
+        MPI_Start(&turns[i]), MPI_Wait(&turns[i], IGNORE);
+        if (i != rank) read_in();
+    }
 }
 
 static void close_persistent(void) { MPI_Request_free(&turns[0]), MPI_Request_free(&turns[1]); }
@@ -94,45 +106,51 @@ static void open_stream(void) { open_slots(WINDOW); }
 static void open_queue(void) { type = MPI_DOUBLE, width = 8, count = 1, open_slots(size); }
 static void close_slots(void) { free(requests); }
 static char *slot(char *buffer, int i) { return buffer + (long) i * count * width; }
+static char *written(int i) { return write_lines(slot(out, i), count), slot(out, i); }
 
 static void signal_from(int sender) {
     if (rank == sender) MPI_Send(out, 0, type, PEER, signal_tag, WORLD);
     else MPI_Recv(in, 0, type, PEER, signal_tag, WORLD, IGNORE);
 }
 
+static void read_and_answer(void) {
+    for (int i = 0; rank == 1 && i < slots; i++) read_lines(slot(in, i), count);
+    signal_from(1);
+}
+
 static void stream(void) {
     for (int i = 0; i < slots; i++) {
-        if (rank == 0) MPI_Isend(slot(out, i), count, type, 1, 0, WORLD, &requests[i]);
+        if (rank == 0) MPI_Isend(written(i), count, type, 1, 0, WORLD, &requests[i]);
         else MPI_Irecv(slot(in, i), count, type, 0, 0, WORLD, &requests[i]);
     }
     MPI_Waitall(slots, requests, MPI_STATUSES_IGNORE);
-    signal_from(1);
+    read_and_answer();
 }
 
 static void post_then_send_in_reverse(void) {
     for (int i = 0; rank == 1 && i < slots; i++) MPI_Irecv(slot(in, i), 1, type, 0, i, WORLD, &requests[i]);
     signal_from(1);
-    for (int i = slots - 1; rank == 0 && i >= 0; i--) MPI_Send(slot(out, i), 1, type, 1, i, WORLD);
+    for (int i = slots - 1; rank == 0 && i >= 0; i--) MPI_Send(written(i), 1, type, 1, i, WORLD);
 }
 
 static void match(void) {
     post_then_send_in_reverse();
     if (rank == 1) MPI_Waitall(slots, requests, MPI_STATUSES_IGNORE);
-    signal_from(1);
+    read_and_answer();
 }
 
 static void wait_any(void) {
     post_then_send_in_reverse();
     for (int i = 0, index; rank == 1 && i < slots; i++) MPI_Waitany(slots, requests, &index, IGNORE);
-    signal_from(1);
+    read_and_answer();
 }
 
 static void unexpected(void) {
-    for (int i = 0; rank == 0 && i < slots; i++) MPI_Isend(slot(out, i), 1, type, 1, i, WORLD, &requests[i]);
+    for (int i = 0; rank == 0 && i < slots; i++) MPI_Isend(written(i), 1, type, 1, i, WORLD, &requests[i]);
     signal_from(0);
     for (int i = slots - 1; rank == 1 && i >= 0; i--) MPI_Recv(slot(in, i), 1, type, 0, i, WORLD, IGNORE);
     if (rank == 0) MPI_Waitall(slots, requests, MPI_STATUSES_IGNORE);
-    signal_from(1);
+    read_and_answer();
 }
 
 const Kernel point_to_point[] = {

@@ -14,9 +14,10 @@ import org.batonmpi.harness.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the benchmark's cases for an instant, which checks their payloads. Nothing here depends on speed. */
+/** Runs the benchmark's warm cases for an instant, which checks their payloads. Nothing here depends on speed. */
 class BenchIT {
-    private static final List<String> BRIEFLY = List.of("--rounds", "1", "--warm-up", "1", "--time", "1");
+    private static final List<String> BRIEFLY =
+            List.of("--rounds", "1", "--warm-up", "1", "--time", "1", "--share-jobs");
 
     @Test
     void everyCallRunsOnBatonAndOnTheTwin(@TempDir Path directory) throws IOException {
@@ -25,7 +26,7 @@ class BenchIT {
         String cases =
                 "latency echo:1001,300k stream match:50 unexpected:50 waitany:50 strided nested ssend sendrecv probe mprobe persistent "
                         + "barrier bcast reduce allreduce iallreduce barrier-allreduce reducescatter scan exscan gather gatherv scatter scatterv "
-                        + "allgather allgatherv alltoall alltoallv dup split put get fetchop write:64k halo:32 sort:1000";
+                        + "allgather allgatherv alltoall alltoallv dup split put get fetchop write:64k start";
         Outcome outcome = bench(cases, "--peer", Tools.peer("openmpi"), "--csv", csv, "--svg", svg)
                 .assertSuccess();
         assertTrue(outcome.out().contains("Geometric mean"), outcome.out());
@@ -38,28 +39,30 @@ class BenchIT {
 
     @Test
     void takesEachKindOfBuffer() {
-        Outcome outcome = bench("echo:33 stream --buffer plain,heap,array,segment,mpijava --no-peers")
+        Outcome outcome = bench("echo:33 stream --buffer direct,plain,heap,segment,mpijava --no-peers")
                 .assertSuccess();
         assertEquals(2 + 2 * 5, outcome.lines().size(), outcome.out());
     }
 
     @Test
     void measuresWhatHasNoTwin() {
-        Outcome outcome = bench("object threads:2 swap:3 alloc --no-peers").assertSuccess();
-        assertEquals(2 + 4, outcome.lines().size(), outcome.out());
+        Outcome outcome = bench("object threads:2 swap:3 first-use cold-allreduce alloc --no-peers")
+                .assertSuccess();
+        assertEquals(2 + 6, outcome.lines().size(), outcome.out());
     }
 
     @Test
     void reportsAFailedCaseAndGoesOn() {
-        Outcome outcome = bench("echo:256m latency --buffer array -J-Xmx64m --no-peers")
-                .assertStatus(1)
-                .assertErr("OutOfMemoryError");
+        Outcome outcome =
+                bench("echo:256m latency -J-Xmx64m --no-peers").assertStatus(1).assertErr("OutOfMemoryError");
         assertTrue(outcome.out().matches("(?s).*echo 256 MiB[^\n]*failed.*latency 8 B[^\n]*\\d \\|\n"), outcome.out());
     }
 
     @Test
     void namesMistakesBeforeItRuns() {
         bench("latency --netmod pigeon").assertStatus(2).assertErr("pigeon", "shm");
+        bench("first-use --netmod auto").assertStatus(2).assertErr("needs a netmod");
+        bench("--scale 0").assertStatus(2).assertErr("--scale must be above 0");
         bench("latency --peer /no/such/mpi").assertStatus(2).assertErr("/no/such/mpi/bin/mpicc");
     }
 
