@@ -10,7 +10,7 @@ import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Snapshot;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.FrameworkUtil;
+import org.batonmpi.mpi.session.HostFramework;
 
 /** Reads the state of this rank's core and framework. */
 public final class ThisRank {
@@ -37,9 +37,7 @@ public final class ThisRank {
 
     /** Returns the bundle of one of Baton's own netmods. */
     public static Bundle bundleOf(String netmod) {
-        return Stream.of(FrameworkUtil.getBundle(device().getClass())
-                        .getBundleContext()
-                        .getBundles())
+        return Stream.of(HostFramework.context().getBundles())
                 .filter(bundle -> ("org.batonmpi.netmod." + netmod).equals(bundle.getSymbolicName()))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("Baton has no bundle for the netmod " + netmod));

@@ -27,7 +27,11 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
-import org.osgi.framework.launch.FrameworkFactory;
+import org.osgi.framework.connect.ConnectFrameworkFactory;
+import org.osgi.framework.wiring.FrameworkWiring;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The OSGi framework of a plain program. It has only daemon threads, and lasts until the process exits. */
 final class EmbeddedFramework implements Callable<EmbeddedFramework> {
@@ -49,28 +53,43 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
 
     private EmbeddedFramework() throws IOException {
         ClassLoader loader = Objects.requireNonNull(EmbeddedFramework.class.getClassLoader());
-        Iterator<FrameworkFactory> factories =
-                ServiceLoader.load(FrameworkFactory.class, loader).iterator();
+        Iterator<ConnectFrameworkFactory> factories =
+                ServiceLoader.load(ConnectFrameworkFactory.class, loader).iterator();
         if (!factories.hasNext()) {
             throw new IOException("Felix is missing: the class path needs every jar that `baton classpath` prints");
         }
-        bundles = ClassPathBundles.scan(loader);
+        bundles = new ClassPathBundles(loader);
         Path parent =
                 Path.of(Objects.requireNonNullElse(System.getenv(JOB_DIRECTORY), System.getProperty("java.io.tmpdir")));
         try {
-            storage = Files.createTempDirectory(parent, "baton-felix-");
+            storage = createStorage(parent);
         } catch (IOException e) {
             throw unusable(parent, e);
         }
         Map<String, String> properties = new HashMap<>();
         properties.put(Constants.FRAMEWORK_STORAGE, storage.toString());
+        // Empty, it means the framework's own packages. The JDK's are JdkBundle's.
+        properties.put(Constants.FRAMEWORK_SYSTEMPACKAGES, "");
         properties.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, bundles.exports());
         properties.put("felix.cache.locking", "false");
         properties.put("felix.resolver.parallelism", "1");
 
         // The JVM's URL handlers are the program's to set.
         properties.put("felix.service.urlhandlers", "false");
-        framework = factories.next().newFramework(properties);
+        framework = factories.next().newFramework(properties, bundles.connector());
+    }
+
+    /** {@link Files#createTempDirectory} would set up the JDK's security providers for its random name. */
+    private static Path createStorage(Path parent) throws IOException {
+        while (true) {
+            try {
+                return Files.createDirectory(
+                        parent.resolve("baton-felix-" + (ThreadLocalRandom.current().nextLong() >>> 1)),
+                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            } catch (FileAlreadyExistsException taken) {
+                // The next name is another.
+            }
+        }
     }
 
     static EmbeddedFramework boot() {
@@ -131,6 +150,8 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
                 Lifecycle.warn("cannot install " + location, e);
             }
         }
+        // One run of the resolver for all. Starting a bundle that it could not resolve gives the reason.
+        framework.adapt(FrameworkWiring.class).resolveBundles(installed);
         for (Bundle bundle : installed) {
             try {
                 bundle.start(Bundle.START_TRANSIENT);
