@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import org.batonmpi.cli.bench.BenchCommand;
 import org.batonmpi.cli.ctl.CtlCommand;
+import org.batonmpi.cli.launch.Launch;
 import org.batonmpi.cli.launch.LaunchException;
 import org.batonmpi.spi.Spelling;
 import picocli.CommandLine;
@@ -52,10 +53,16 @@ public final class Main {
             System.exit(new JavaCommand(List.of(args).subList(1, args.length)).call());
         }
         try {
-            System.exit(commandLine(List.of(args)).execute(args.length == 0 ? new String[] {"--help"} : args));
+            System.exit(execute(args.length == 0 ? new String[] {"--help"} : args));
         } catch (LaunchException e) {
             System.exit(report(e));
         }
+    }
+
+    private static int execute(String[] args) {
+        List<String> words = List.of(args);
+        Launch launch = args[0].equals("run") ? PlainRun.parse(words.subList(1, args.length)) : null;
+        return launch != null ? launch.run() : commandLine(words).execute(args);
     }
 
     /** Builds the parser: for one command if the first argument names one, since each takes time to build. */

@@ -24,6 +24,13 @@ public final class StartupCaches {
     private static final List<String> RECORDING =
             List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", SILENCE);
 
+    /**
+     * A cache that lies at the address for which it was made needs no patching, and all ranks share its pages. It holds
+     * no profiles, so the JVM need not look for them.
+     */
+    private static final List<String> USING =
+            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0", "-XX:-AOTReplayTraining", SILENCE);
+
     /** With other options a JVM may refuse the cache, and then it starts more slowly than with none. */
     private static final List<String> HARMLESS_OPTIONS = List.of("-D", "-Xm", "-Xss", "-ea", "-da", "-verbose");
 
@@ -43,7 +50,9 @@ public final class StartupCaches {
                 return List.of();
             }
         }
-        return List.of("-XX:AOTCache=" + directory().resolve("rank.aot"), SILENCE);
+        List<String> flags = new ArrayList<>(USING);
+        flags.add("-XX:AOTCache=" + directory().resolve("rank.aot"));
+        return flags;
     }
 
     /** Makes both caches, and returns their directory. Jobs may run meanwhile: each file appears whole. */
@@ -54,10 +63,16 @@ public final class StartupCaches {
             // One job trains both: its launcher records, and so does its first rank.
             List<String> rank =
                     new RankJvm(Installation.current(), RECORDING).command("", List.of(Training.class.getName()));
-            run(
+            String output = run(
                     work,
                     List.of("run", "-n", "2", "--exec", "/bin/sh", "-c", RECORD_RANK_0, "sh", record(work, "rank.aot")),
                     rank);
+            // A JVM that fails to write its cache still exits with its program's status.
+            for (String name : List.of("rank.aot", "launcher.aot")) {
+                if (work.resolve(name).toFile().length() == 0) {
+                    throw new IOException("the JVM did not write " + name + ":\n" + output.strip());
+                }
+            }
             Files.createFile(work.resolve("ready"));
             for (String name : List.of("rank.aot", "launcher.aot", "ready")) {
                 Files.move(work.resolve(name), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -73,7 +88,8 @@ public final class StartupCaches {
         }
     }
 
-    private static void run(Path work, List<String> arguments, List<String> rank)
+    /** Runs the training job, and returns its output. */
+    private static String run(Path work, List<String> arguments, List<String> rank)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(RankJvm.java().toString(), record(work, "launcher.aot")));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -89,6 +105,7 @@ public final class StartupCaches {
         if (training.waitFor() != 0) {
             throw new IOException("the training job failed:\n" + output.strip());
         }
+        return output;
     }
 
     private static String record(Path work, String name) {

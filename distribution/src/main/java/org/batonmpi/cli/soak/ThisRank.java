@@ -6,11 +6,11 @@ import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.batonmpi.link.control.ControlAddress;
+import org.batonmpi.mpi.session.HostFramework;
 import org.batonmpi.mpi.session.Lifecycle;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Snapshot;
 import org.osgi.framework.Bundle;
-import org.batonmpi.mpi.session.HostFramework;
 
 /** Reads the state of this rank's core and framework. */
 public final class ThisRank {

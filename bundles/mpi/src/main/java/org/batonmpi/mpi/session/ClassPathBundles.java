@@ -79,6 +79,7 @@ final class ClassPathBundles {
         switch (name) {
             case "org.batonmpi.mpi",
                     "org.batonmpi.spi",
+                    "org.apache.felix.metatype",
                     "org.osgi.service.component",
                     "org.osgi.service.log",
                     "org.osgi.util.function",

@@ -1,8 +1,10 @@
 package org.batonmpi.mpi.session;
 
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import mpi.MPIException;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -26,12 +29,9 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
-import org.osgi.framework.launch.Framework;
 import org.osgi.framework.connect.ConnectFrameworkFactory;
+import org.osgi.framework.launch.Framework;
 import org.osgi.framework.wiring.FrameworkWiring;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** The OSGi framework of a plain program. It has only daemon threads, and lasts until the process exits. */
 final class EmbeddedFramework implements Callable<EmbeddedFramework> {
@@ -84,7 +84,8 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
         while (true) {
             try {
                 return Files.createDirectory(
-                        parent.resolve("baton-felix-" + (ThreadLocalRandom.current().nextLong() >>> 1)),
+                        parent.resolve(
+                                "baton-felix-" + (ThreadLocalRandom.current().nextLong() >>> 1)),
                         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             } catch (FileAlreadyExistsException taken) {
                 // The next name is another.
