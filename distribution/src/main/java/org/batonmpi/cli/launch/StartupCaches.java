@@ -20,9 +20,13 @@ public final class StartupCaches {
     /** A cache that does not suit a JVM is left unused, which is no news for the program's output. */
     private static final String SILENCE = "-Xlog:aot*=off";
 
-    /** A program's hot paths should be compiled from its own profiles, not from the training run's. */
-    private static final List<String> RECORDING =
-            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", SILENCE);
+    private static final List<String> RECORDING = List.of(
+            "-XX:+UnlockDiagnosticVMOptions",
+            // A program's hot paths should be compiled from its own profiles, not from the training run's.
+            "-XX:-AOTRecordTraining",
+            // Machine code suits one kind of processor, and the hosts that share a home directory may have several.
+            "-XX:-AOTAdapterCaching",
+            SILENCE);
 
     /**
      * A cache that lies at the address for which it was made needs no patching, and all ranks share its pages. It holds
