@@ -3,6 +3,7 @@ package org.batonmpi.cli.demo;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -19,6 +20,8 @@ public final class HeatDemo {
     private final int size = world.getSize();
     private final Plate plate = new Plate(firstRow(rank), firstRow(rank + 1));
     private int stepsDone;
+
+    private record Swap(long tookNs, @Nullable String refusal) {}
 
     private HeatDemo() {}
 
@@ -44,39 +47,56 @@ public final class HeatDemo {
         int total = steps * (netmods.size() + 1);
         advance(steps);
         say("%nWarmed up on %s.%n", transports.routeTo((rank + 1) % size));
-        say("%8s  %-10s %12s %12s", "progress", "netmod", "swap pause", "steps/s");
+        say("%8s  %-10s %12s %12s %12s", "progress", "netmod", "swap took", "longest gap", "steps/s");
         for (String netmod : netmods) {
-            Request[] halos = startHalos();
-            long start = System.nanoTime();
-            String refusal = tryUse(netmod);
-            long swapped = System.nanoTime();
-            finishStep(halos);
-            advance(steps - 1);
-            double[] worst = {(swapped - start) / 1e6, (System.nanoTime() - swapped) / 1e9};
-            String route = transports.routeTo((rank + 1) % size);
-            world.allReduce(worst, worst.length, MPI.DOUBLE, MPI.MAX);
-            long percent = 100L * stepsDone / total;
-            if (refusal == null) {
-                say("%7d%%  %-10s %9.1f ms %,12.0f", percent, route, worst[0], steps / worst[1]);
-            } else {
-                say("%7d%%  %-10s not used: %s", percent, netmod, refusal);
-            }
+            advanceWhileMoving(netmod, steps, total);
         }
         return verify();
     }
 
-    private @Nullable String tryUse(String netmod) {
+    /** Another thread asks for the netmod, as an operator would, while this one goes on and times its steps. */
+    private void advanceWhileMoving(String netmod, int steps, int total) {
+        long startNs = System.nanoTime();
+        CompletableFuture<Swap> swap = CompletableFuture.supplyAsync(() -> tryUse(netmod), HeatDemo::startThread);
+        long gapNs = 0;
+        long lastNs = startNs;
+        for (int i = 0; i < steps; i++) {
+            advance(1);
+            long nowNs = System.nanoTime();
+            gapNs = Math.max(gapNs, nowNs - lastNs);
+            lastNs = nowNs;
+        }
+        Swap done = swap.join();
+        double[] worst = {done.tookNs() / 1e6, gapNs / 1e6, (lastNs - startNs) / 1e9};
+        String route = transports.routeTo((rank + 1) % size);
+        world.allReduce(worst, worst.length, MPI.DOUBLE, MPI.MAX);
+        long percent = 100L * stepsDone / total;
+        if (done.refusal() == null) {
+            say("%7d%%  %-10s %9.1f ms %9.1f ms %,12.0f", percent, route, worst[0], worst[1], steps / worst[2]);
+        } else {
+            say("%7d%%  %-10s not used: %s", percent, netmod, done.refusal());
+        }
+    }
+
+    private static void startThread(Runnable task) {
+        new Thread(task, "swap").start();
+    }
+
+    private Swap tryUse(String netmod) {
+        long startNs = System.nanoTime();
         try {
             transports.use(netmod);
-            return null;
+            return new Swap(System.nanoTime() - startNs, null);
         } catch (MPIException e) {
-            return String.valueOf(e.getMessage());
+            return new Swap(0, String.valueOf(e.getMessage()));
         }
     }
 
     private void advance(int steps) {
         for (int i = 0; i < steps; i++) {
-            finishStep(startHalos());
+            Request.waitAll(startHalos());
+            plate.step();
+            stepsDone++;
         }
     }
 
@@ -89,12 +109,6 @@ public final class HeatDemo {
             world.iSend(plate.row(1), Plate.SIZE, MPI.DOUBLE, above, 0),
             world.iSend(plate.row(plate.rows()), Plate.SIZE, MPI.DOUBLE, below, 0)
         };
-    }
-
-    private void finishStep(Request[] halos) {
-        Request.waitAll(halos);
-        plate.step();
-        stepsDone++;
     }
 
     private boolean verify() {
