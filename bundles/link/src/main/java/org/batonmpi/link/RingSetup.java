@@ -1,7 +1,5 @@
 package org.batonmpi.link;
 
-import static org.batonmpi.link.RingLayout.WORD;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -131,7 +129,7 @@ final class RingSetup {
                 reasons.add("cannot make a file in " + directory + " (" + describe(e) + ")");
                 return false;
             }
-            WORD.setVolatile(memory, RingLayout.TOKEN, token);
+            memory.asByteBuffer().putLong((int) RingLayout.TOKEN, token);
             line.send(frame(kind, token, where));
             // Takes the page faults now, rather than in the first messages.
             memory.load();
@@ -193,7 +191,8 @@ final class RingSetup {
         memory = frame[0] == NAMELESS
                 ? SharedFile.open(new SharedRegion(offer.getInt(), offer.getInt(), offer.getLong(), 0), newArena())
                 : NamedFile.map(Path.of(text(frame)), newArena());
-        if (memory.byteSize() != 2 * layout.halfBytes() || (long) WORD.getVolatile(memory, RingLayout.TOKEN) != token) {
+        if (memory.byteSize() != 2 * layout.halfBytes()
+                || memory.asByteBuffer().getLong((int) RingLayout.TOKEN) != token) {
             throw new IOException("the file is another one");
         }
         memory.load();

@@ -22,6 +22,7 @@ import org.batonmpi.core.route.Router;
 import org.batonmpi.core.util.Allocator;
 import org.batonmpi.core.util.Log;
 import org.batonmpi.link.control.ControlAddress;
+import org.batonmpi.spi.Line;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Setting;
 import org.batonmpi.spi.Settings;
@@ -46,6 +47,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
     final AddressBook addressBook;
     final ControlAddress address;
     final OperatorService operators;
+    private final CallsUnderWay calls = new CallsUnderWay();
     private final Workers cleaner = new Workers("baton-cleaner", 1);
     private final Map<Transport, EndpointSlot> slots = new ConcurrentHashMap<>();
     private final Map<NetMod, EndpointSlot> byNetmod = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -114,7 +116,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
         }
         joined = true;
         addressBook.join(address);
-        listener.serve(Negotiation.service(self), addressBook.secret(), negotiation::answer);
+        listener.serve(Negotiation.service(self), addressBook.secret(), this::answer);
         progressThread.start(engine);
         listener.start();
         return bulk;
@@ -215,7 +217,28 @@ public final class SessionHost implements Surroundings, EndpointHost {
 
     @Override
     public void dial(ConnectAttempt attempt) {
-        workers.tryExecute(() -> negotiation.dial(attempt));
+        calls.onBegun();
+        workers.tryExecute(() -> {
+            try {
+                negotiation.dial(attempt);
+            } finally {
+                calls.onEnded();
+            }
+        });
+    }
+
+    private void answer(Line line) {
+        calls.onBegun();
+        try {
+            negotiation.answer(line);
+        } finally {
+            calls.onEnded();
+        }
+    }
+
+    @Override
+    public boolean isConnecting() {
+        return calls.areAnyYoung();
     }
 
     @Override

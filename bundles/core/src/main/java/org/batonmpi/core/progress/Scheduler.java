@@ -7,4 +7,9 @@ public interface Scheduler {
 
     /** Wakes the background thread, to stand in for a parked thread or because its sleep no longer fits. */
     void summon();
+
+    /** Tells whether other threads are making a path just now, and so have better use for a core than a waiter has. */
+    default boolean isConnecting() {
+        return false;
+    }
 }

@@ -236,6 +236,9 @@ public final class Waiting {
         if (nowNs - idleSinceNs >= (keepsCore ? VIRTUAL_YIELD_NS : YIELD_NS)) {
             return false;
         }
+        if (!crowded && scheduler.isConnecting()) {
+            return false;
+        }
         Thread.yield();
         if (!crowded) {
             long tookNs = scheduler.nowNs() - nowNs;
