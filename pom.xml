@@ -11,6 +11,7 @@
   <description>MPI for Java, hosted in OSGi</description>
 
   <modules>
+    <module>cnf/jit</module>
     <module>bundles/spi</module>
     <module>bundles/posix</module>
     <module>bundles/link</module>
@@ -55,6 +56,12 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.batonmpi</groupId>
+        <artifactId>baton-jit</artifactId>
+        <version>${project.version}</version>
+        <scope>provided</scope>
       </dependency>
       <dependency>
         <groupId>org.batonmpi</groupId>
@@ -292,6 +299,28 @@
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
+        </plugin>
+        <plugin>
+          <!-- A module that uses @DontInline names this plugin, and depends on baton-jit. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <id>inlining-barriers</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>java</goal>
+              </goals>
+              <configuration>
+                <mainClass>org.batonmpi.jit.InliningBarriers</mainClass>
+                <classpathScope>compile</classpathScope>
+                <arguments>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>org.batonmpi</groupId>
+      <artifactId>baton-jit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
       <artifactId>baton-spi</artifactId>
     </dependency>
     <dependency>
@@ -27,6 +31,10 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>

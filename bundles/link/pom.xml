@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>org.batonmpi</groupId>
+      <artifactId>baton-jit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
       <artifactId>baton-spi</artifactId>
     </dependency>
     <dependency>
@@ -23,4 +27,13 @@
       <artifactId>baton-posix</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

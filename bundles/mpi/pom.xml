@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>org.batonmpi</groupId>
+      <artifactId>baton-jit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
       <artifactId>baton-spi</artifactId>
     </dependency>
     <dependency>
@@ -58,6 +62,10 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>

@@ -13,8 +13,19 @@
   <artifactId>baton-spi</artifactId>
   <description>The contracts between Baton's bundles</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-jit</artifactId>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>

@@ -1,5 +1,6 @@
 package mpi;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.comm.Communicator;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ enum CallStyle {
     }
 
     /** Returns the exception to throw. An {@link Error} may have struck while other ranks wait, so it fails this one. */
+    @DontInline
     MPIException fail(Comm comm, Throwable thrown) {
         if (!(thrown instanceof RuntimeException failure)) {
             throw Comm.cutShort((Error) thrown);

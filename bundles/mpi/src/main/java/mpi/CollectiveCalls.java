@@ -1,5 +1,6 @@
 package mpi;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.NeighbourCollectives;
 import org.batonmpi.mpi.collective.Reductions;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class CollectiveCalls {
     private CollectiveCalls() {}
 
+    @DontInline
     static Request barrier(Comm comm, CallStyle style) {
         try {
             Communicator core = comm.core();
@@ -20,6 +22,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request bcast(
             Comm comm, CallStyle style, @Nullable Object buf, long at, long count, @Nullable Datatype type, int root) {
         try {
@@ -33,6 +36,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request gather(
             Comm comm,
             CallStyle style,
@@ -67,6 +71,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request gatherv(
             Comm comm,
             CallStyle style,
@@ -103,6 +108,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request scatter(
             Comm comm,
             CallStyle style,
@@ -137,6 +143,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request scatterv(
             Comm comm,
             CallStyle style,
@@ -173,6 +180,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request allGather(
             Comm comm,
             CallStyle style,
@@ -205,6 +213,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request allGatherv(
             Comm comm,
             CallStyle style,
@@ -239,6 +248,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request allToAll(
             Comm comm,
             CallStyle style,
@@ -271,6 +281,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request allToAllv(
             Comm comm,
             CallStyle style,
@@ -307,6 +318,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request allToAllw(
             Comm comm,
             CallStyle style,
@@ -339,6 +351,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request neighborAllGather(
             Comm comm,
             CallStyle style,
@@ -371,6 +384,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request neighborAllGatherv(
             Comm comm,
             CallStyle style,
@@ -405,6 +419,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request neighborAllToAll(
             Comm comm,
             CallStyle style,
@@ -437,6 +452,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request neighborAllToAllv(
             Comm comm,
             CallStyle style,
@@ -473,6 +489,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request reduce(
             Comm comm,
             CallStyle style,
@@ -504,6 +521,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request allReduce(
             Comm comm,
             CallStyle style,
@@ -526,6 +544,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request scan(
             Comm comm,
             CallStyle style,
@@ -548,6 +567,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request exScan(
             Comm comm,
             CallStyle style,
@@ -570,6 +590,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request reduceScatterBlock(
             Comm comm,
             CallStyle style,
@@ -592,6 +613,7 @@ final class CollectiveCalls {
         }
     }
 
+    @DontInline
     static Request reduceScatter(
             Comm comm,
             CallStyle style,

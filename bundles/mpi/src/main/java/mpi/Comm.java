@@ -4,6 +4,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.collective.CollectiveKind;
 import org.batonmpi.mpi.collective.Collectives;
 import org.batonmpi.mpi.collective.Reductions;
@@ -87,6 +88,7 @@ public class Comm implements Freeable, Cloneable {
     }
 
     /** Obeys the error handler: ends the job, or returns the exception to throw. */
+    @DontInline
     final MPIException raise(RuntimeException failure) {
         Communicator known = core;
         return known != null && !known.hasEnded() ? known.errors().raise(failure) : MPI.raise(failure);
@@ -96,6 +98,7 @@ public class Comm implements Freeable, Cloneable {
      * Fails this rank, because an error has cut short a call that can be neither finished nor made again. Returns the
      * error, for the caller to throw. It allocates nothing.
      */
+    @DontInline
     static Error cutShort(Error error) {
         OpenSession session = Lifecycle.currentOrNull();
         if (session != null) {
@@ -3002,6 +3005,7 @@ public class Comm implements Freeable, Cloneable {
         return Packing.size(incount, Datatype.use(type));
     }
 
+    @DontInline
     private Request startSend(
             @Nullable Object buf,
             long offset,
@@ -3032,6 +3036,7 @@ public class Comm implements Freeable, Cloneable {
         return status.publish();
     }
 
+    @DontInline
     private Request startReceive(@Nullable Object buf, long offset, long count, Datatype type, int source, int tag) {
         Communicator communicator = core();
         Request receive = new Request(communicator.errors());

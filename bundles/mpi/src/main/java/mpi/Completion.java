@@ -2,6 +2,7 @@ package mpi;
 
 import java.util.Arrays;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.message.FreedReceives;
 import org.batonmpi.mpi.standard.Constants;
 import org.batonmpi.spi.device.Device;
@@ -18,6 +19,7 @@ final class Completion {
 
     private Completion() {}
 
+    @DontInline
     static void all(@Nullable Request[] requests) {
         Request unflushed = null;
         for (Request request : requests) {
@@ -37,6 +39,7 @@ final class Completion {
         }
     }
 
+    @DontInline
     static Status[] allStatuses(@Nullable Request[] requests, boolean obeys) {
         Status[] statuses = new Status[requests.length];
         try {

@@ -1,5 +1,6 @@
 package mpi;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.comm.Attributes;
 import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Slices;
@@ -52,9 +53,14 @@ public final class Datatype implements Freeable, Cloneable {
     static Type use(@Nullable Datatype datatype) {
         Type ready = datatype == null ? null : datatype.committed;
         if (ready == null) {
-            throw new MPIException(ErrorClass.TYPE, of(datatype) + " has not been committed");
+            throw uncommitted(datatype);
         }
         return ready;
+    }
+
+    @DontInline
+    private static MPIException uncommitted(@Nullable Datatype datatype) {
+        return new MPIException(ErrorClass.TYPE, of(datatype) + " has not been committed");
     }
 
     static Type[] use(Datatype[] datatypes) {

@@ -9,6 +9,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Members;
 import org.batonmpi.mpi.data.Slices;
 import org.batonmpi.mpi.data.Type;
@@ -325,6 +326,7 @@ public final class MPI {
     }
 
     /** Handles an error that belongs to no communicator, window or file. */
+    @DontInline
     static MPIException raise(RuntimeException failure) {
         OpenSession session = Lifecycle.currentOrNull();
         return session == null ? ErrorClass.translate(failure) : session.raise(failure);
@@ -520,6 +522,7 @@ public final class MPI {
      * @return a buffer in native byte order that shares the original's memory
      * @throws IllegalArgumentException if the offset is outside the buffer
      */
+    @DontInline
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice().order(ByteOrder.nativeOrder()));
     }
@@ -530,6 +533,7 @@ public final class MPI {
     }
 
     /** Does {@link #slice(ByteBuffer, int)} for a {@code CharBuffer}. The offset counts chars. */
+    @DontInline
     public static CharBuffer slice(CharBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
@@ -540,6 +544,7 @@ public final class MPI {
     }
 
     /** Does {@link #slice(ByteBuffer, int)} for a {@code ShortBuffer}. The offset counts shorts. */
+    @DontInline
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
@@ -550,6 +555,7 @@ public final class MPI {
     }
 
     /** Does {@link #slice(ByteBuffer, int)} for a {@code IntBuffer}. The offset counts ints. */
+    @DontInline
     public static IntBuffer slice(IntBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
@@ -560,6 +566,7 @@ public final class MPI {
     }
 
     /** Does {@link #slice(ByteBuffer, int)} for a {@code LongBuffer}. The offset counts longs. */
+    @DontInline
     public static LongBuffer slice(LongBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
@@ -570,6 +577,7 @@ public final class MPI {
     }
 
     /** Does {@link #slice(ByteBuffer, int)} for a {@code FloatBuffer}. The offset counts floats. */
+    @DontInline
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }
@@ -580,6 +588,7 @@ public final class MPI {
     }
 
     /** Does {@link #slice(ByteBuffer, int)} for a {@code DoubleBuffer}. The offset counts doubles. */
+    @DontInline
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
         return Slices.remember(buf, buf.clear().position(offset).slice());
     }

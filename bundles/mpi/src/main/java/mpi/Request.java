@@ -1,6 +1,7 @@
 package mpi;
 
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -76,12 +77,14 @@ public class Request extends Operation implements Freeable {
     }
 
     /** Waits for an active request, and retires it. */
+    @DontInline
     final void complete(boolean obeys) {
         device().await(this);
         retire(obeys);
     }
 
     /** Makes a request that is done inactive, and throws if it failed. */
+    @DontInline
     final void retire(boolean obeys) {
         active = false;
         Operations.reset(this);
@@ -100,6 +103,7 @@ public class Request extends Operation implements Freeable {
         }
     }
 
+    @DontInline
     private void conclude(boolean obeys) {
         try {
             finish();
@@ -155,6 +159,7 @@ public class Request extends Operation implements Freeable {
         return await(true, 0);
     }
 
+    @DontInline
     final Status await(boolean obeys, int index) {
         if (!active) {
             return new Status();

@@ -1,5 +1,6 @@
 package mpi;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.message.ObjectCount;
@@ -184,6 +185,7 @@ public final class Status extends Operation implements Freeable {
     @Override
     public void free() {}
 
+    @DontInline
     private long items(Datatype datatype) {
         Type type = Datatype.use(datatype);
         return defined(type.countOf(size(type)));

@@ -5,6 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class Link implements Connection permits RingLink, StreamLink {
     /** The largest payload that shares a cache line with its header in a ring. */
-    public static final int INLINE_BYTES = RingLayout.SLOT_BYTES - RingLayout.PAYLOAD;
+    public static final int INLINE_BYTES = (RingLayout.SLOT_WORDS - RingLayout.PAYLOAD) * Long.BYTES;
 
     private static final Receiver NOBODY = new Receiver() {
         @Override
@@ -95,6 +96,7 @@ public abstract sealed class Link implements Connection permits RingLink, Stream
     }
 
     /** Tells the receiver that the link has ended, once all that arrived has been delivered. Counts as work. */
+    @DontInline
     final int reportEnd(String reason) {
         Receiver last = receiver;
         leave();

@@ -10,8 +10,10 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.link.control.SocketLine;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Setting;
@@ -25,7 +27,7 @@ import org.batonmpi.spi.netmod.Remote;
  */
 public class LinkSet {
     /** Changes when links of two builds could no longer talk. It belongs in the endpoint's card. */
-    public static final byte WIRE_VERSION = 2;
+    public static final byte WIRE_VERSION = 3;
 
     /** Up to this many streams are simply read; with more, one call of the selector finds those worth reading. */
     private static final int FEW_STREAMS = 2;
@@ -41,6 +43,8 @@ public class LinkSet {
     /** For bytes whose value does not matter. */
     final ByteBuffer scratch = ByteBuffer.allocateDirect(4 << 10);
 
+    final BulkCopier copier;
+
     long bells;
 
     private final Selector selector;
@@ -52,6 +56,12 @@ public class LinkSet {
     /** Makes an empty set. */
     public LinkSet(EndpointHost host) throws IOException {
         this.host = host;
+        copier = new BulkCopier(new Executor() {
+            @Override
+            public void execute(Runnable task) {
+                host.defer(task);
+            }
+        });
         selector = Selector.open();
     }
 
@@ -87,6 +97,7 @@ public class LinkSet {
     }
 
     /** See {@link Endpoint#poll}. */
+    @DontInline
     public final int poll() {
         int work = 0;
         for (RingLink ring : rings) {
@@ -95,6 +106,7 @@ public class LinkSet {
         return streams.length == 0 ? work : work + pollStreams();
     }
 
+    @DontInline
     private int pollStreams() {
         boolean few = streams.length <= FEW_STREAMS;
         if (!few) {
@@ -133,9 +145,10 @@ public class LinkSet {
         closingSockets.sweep(System.nanoTime());
     }
 
-    /** Reports {@code wakeups}: how often a peer had to be woken from its sleep. */
+    /** Reports how often a peer had to be woken from its sleep, and how many bytes {@code memcpy} has sent. */
     public final void counters(ObjLongConsumer<String> sink) {
         sink.accept("wakeups", bells);
+        sink.accept("memcpy.bytes", copier.nativeBytes());
     }
 
     /** Releases the set, whose links have been closed. */

@@ -1,12 +1,12 @@
 package org.batonmpi.link;
 
-import static org.batonmpi.link.RingLayout.WORD;
-
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
+import java.lang.invoke.VarHandle;
+import java.nio.LongBuffer;
 import java.nio.channels.SocketChannel;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Retention;
 
@@ -21,8 +21,8 @@ final class RingLink extends Link {
     private static final long SETTLE_NS = 1_000_000;
     private static final long WANTS_ROOM = 1;
 
-    private final MemorySegment own;
-    private final ByteBuffer otherWords;
+    private final LongBuffer ownWords;
+    private final LongBuffer otherWords;
     private final RingWriter writer;
     private final RingReader reader;
     private final int maxPayload;
@@ -35,14 +35,22 @@ final class RingLink extends Link {
     /** Whether a packet has come since the last one was sent. */
     private boolean answering;
 
-    RingLink(LinkSet set, SocketChannel socket, Arena arena, MemorySegment memory, RingLayout layout, boolean first) {
+    RingLink(
+            LinkSet set,
+            SocketChannel socket,
+            Arena arena,
+            MemorySegment memory,
+            RingLayout layout,
+            boolean first,
+            BulkCopier copier) {
         super(set, socket, arena);
         long half = layout.halfBytes();
-        own = memory.asSlice(first ? 0 : half, half);
+        MemorySegment own = memory.asSlice(first ? 0 : half, half);
+        ownWords = RingLayout.words(own);
         MemorySegment other = memory.asSlice(first ? half : 0, half);
         otherWords = RingLayout.words(other);
         maxPayload = layout.maxPayload();
-        writer = new RingWriter(layout, own, other);
+        writer = new RingWriter(layout, own, other, copier);
         reader = new RingReader(layout, own, other, new Runnable() {
             @Override
             public void run() {
@@ -65,6 +73,7 @@ final class RingLink extends Link {
     }
 
     @Override
+    @DontInline
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
         if (ending != null || !writer.tryWrite(header, envelope, data, offset, length)) {
             refused = true;
@@ -100,9 +109,11 @@ final class RingLink extends Link {
     }
 
     int poll() {
-        int count = reader.poll(receiver);
-        answering |= count != 0;
-        return count == 0 && ending != null ? reportEnd(ending) : count;
+        if (!reader.hasPacket()) {
+            return ending == null ? 0 : reportEnd(ending);
+        }
+        answering = true;
+        return reader.poll(receiver);
     }
 
     /** Returns how long this side may sleep. */
@@ -112,7 +123,9 @@ final class RingLink extends Link {
         }
         if (!armed || (refused && (sleepWord & WANTS_ROOM) == 0)) {
             sleepWord = (sleepWord | WANTS_ROOM) + 1 + (refused ? WANTS_ROOM : 0);
-            WORD.setVolatile(own, (long) RingLayout.SLEEP_WORD, sleepWord);
+            RingLayout.release(ownWords, RingLayout.SLEEP_WORD, sleepWord);
+            // The looks below must come after the peer can see the word.
+            VarHandle.fullFence();
             sleepWordChangedNs = nowNs;
             armed = true;
         }
@@ -145,6 +158,7 @@ final class RingLink extends Link {
         set.closeSocket(socket, false);
     }
 
+    @DontInline
     private void ring(long theirs) {
         rungSleepWord = theirs;
         set.bells++;

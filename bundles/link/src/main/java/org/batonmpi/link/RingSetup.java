@@ -35,7 +35,10 @@ final class RingSetup {
     private static final byte NONE = 0;
     private static final byte NAMELESS = 1;
     private static final byte NAMED = 2;
-    private static final int OFFER_BYTES = 17;
+    private static final int OFFER_BYTES = 18;
+
+    /** Linux keeps the files of this directory in memory. */
+    private static final String RESIDENT_DIRECTORY = "/dev/shm";
 
     private final LinkSet set;
     private final Line line;
@@ -44,6 +47,9 @@ final class RingSetup {
 
     /** Whether a file of this size could be made, and it was the peer that could not use it. */
     private boolean refused;
+
+    /** Whether the file lies in memory. On a disk, a write to it may end in a bus error. */
+    private boolean resident;
 
     private @Nullable Arena arena;
     private MemorySegment memory = MemorySegment.NULL;
@@ -60,7 +66,14 @@ final class RingSetup {
             if (!(offers ? offerInTurn() : takeOne())) {
                 return null;
             }
-            RingLink link = new RingLink(set, line.detach(), Objects.requireNonNull(arena), memory, layout, offers);
+            RingLink link = new RingLink(
+                    set,
+                    line.detach(),
+                    Objects.requireNonNull(arena),
+                    memory,
+                    layout,
+                    offers,
+                    resident ? set.copier : BulkCopier.plain());
             arena = null;
             return link;
         } finally {
@@ -79,6 +92,7 @@ final class RingSetup {
         for (String directory : set.ringDirectories()) {
             for (RingLayout size : List.of(RingLayout.FULL, RingLayout.SMALL)) {
                 layout = size;
+                resident = (directory + "/").startsWith(RESIDENT_DIRECTORY + "/");
                 refused = false;
                 if (offer(NAMELESS, directory) || offer(NAMED, directory)) {
                     if (trouble != null) {
@@ -158,6 +172,7 @@ final class RingSetup {
                 .put(kind)
                 .putInt(layout.slots())
                 .putInt(layout.bulkBytes())
+                .put((byte) (resident ? 1 : 0))
                 .putLong(token)
                 .put(where)
                 .array();
@@ -187,6 +202,7 @@ final class RingSetup {
     private void take(byte[] frame) throws IOException {
         ByteBuffer offer = ByteBuffer.wrap(frame).position(1);
         layout = new RingLayout(offer.getInt(), offer.getInt());
+        resident = offer.get() != 0;
         long token = offer.getLong();
         memory = frame[0] == NAMELESS
                 ? SharedFile.open(new SharedRegion(offer.getInt(), offer.getInt(), offer.getLong(), 0), newArena())

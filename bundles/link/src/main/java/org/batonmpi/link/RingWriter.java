@@ -2,6 +2,9 @@ package org.batonmpi.link;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.PacketSink;
 import org.batonmpi.spi.netmod.Retention;
@@ -12,8 +15,10 @@ final class RingWriter implements Retention {
     private static final int MAX_CLAIMED_BYTES = 4 << 10;
 
     private final MemorySegment own;
-    private final ByteBuffer ownWords;
-    private final ByteBuffer otherWords;
+    private final ByteBuffer ownBytes;
+    private final LongBuffer ownWords;
+    private final LongBuffer otherWords;
+    private final BulkCopier copier;
     private final int slotMask;
     private final int bulkBytes;
     private final long bulk;
@@ -24,8 +29,10 @@ final class RingWriter implements Retention {
     private long limit;
     private long bulkLimit;
 
-    RingWriter(RingLayout layout, MemorySegment own, MemorySegment other) {
+    RingWriter(RingLayout layout, MemorySegment own, MemorySegment other, BulkCopier copier) {
         this.own = own;
+        this.copier = copier;
+        ownBytes = own.asByteBuffer().order(ByteOrder.nativeOrder());
         ownWords = RingLayout.words(own);
         otherWords = RingLayout.words(other);
         slotMask = layout.slots() - 1;
@@ -40,17 +47,17 @@ final class RingWriter implements Retention {
         if (at == limit && (!findRoom() || at == limit)) {
             return false;
         }
-        ByteBuffer ring = ownWords;
+        LongBuffer ring = ownWords;
         int slot = RingLayout.slotAt(at, slotMask);
         if (length > Link.INLINE_BYTES) {
             if (!tryWriteBulk(slot, data, offset, length)) {
                 return false;
             }
-        } else if (length != 0 && !data.tryCopyTo(offset, ring, slot + RingLayout.PAYLOAD, length)) {
-            data.copyTo(offset, own, slot + RingLayout.PAYLOAD, length);
+        } else if (length != 0 && !data.tryCopyTo(offset, ownBytes, (slot + RingLayout.PAYLOAD) * Long.BYTES, length)) {
+            data.copyTo(offset, own, (long) (slot + RingLayout.PAYLOAD) * Long.BYTES, length);
         }
-        ring.putLong(slot + RingLayout.HEADER, header);
-        ring.putLong(slot + RingLayout.ENVELOPE, envelope);
+        ring.put(slot + RingLayout.HEADER, header);
+        ring.put(slot + RingLayout.ENVELOPE, envelope);
         position = at + 1;
         // Pairs with acquire in RingReader.poll: a visible sequence implies a complete packet.
         RingLayout.release(ring, slot, (at + 1) << 32 | length);
@@ -64,48 +71,49 @@ final class RingWriter implements Retention {
      * Takes the next free slots' cache lines from the reader all at once. Taken one by one, each would hold up the next
      * send, whose lock waits for this one's stores.
      */
+    @DontInline
     private void claimAhead() {
         claimed = Math.min(position + CLAIM_SLOTS, limit);
         for (long ahead = position + 1; ahead < claimed; ahead++) {
-            claim(ahead);
+            claim(RingLayout.slotAt(ahead, slotMask));
         }
     }
 
     /** Takes the cache lines that the next packet needs if it is as long as the last, which had this length. */
+    @DontInline
     void claimNext(int length) {
         if (position < limit) {
-            claim(position);
+            claim(RingLayout.slotAt(position, slotMask));
         }
-        if (length > Link.INLINE_BYTES && length <= MAX_CLAIMED_BYTES) {
+        if (length > RingLayout.MAX_WATCHED_BYTES && length <= MAX_CLAIMED_BYTES) {
             long end = Math.min(bulkPosition + length, bulkLimit);
             for (long at = bulkPosition; at < end; at += RingLayout.SLOT_BYTES) {
-                ownWords.putLong((int) (bulk + (at & (bulkBytes - 1))), 0);
+                claim((int) (bulk + (at & (bulkBytes - 1))) / Long.BYTES);
             }
         }
     }
 
-    private void claim(long free) {
-        ownWords.putLong(RingLayout.slotAt(free, slotMask) + RingLayout.HEADER, 0);
+    /** Takes the cache line that begins at this word, and holds nothing unread. */
+    @DontInline
+    private void claim(int line) {
+        ownWords.put(line + RingLayout.HEADER, 0);
     }
 
+    @DontInline
     private boolean tryWriteBulk(int slot, Data data, long offset, int length) {
-        int span = RingLayout.span(length);
-        long start = bulkPosition;
-        long untilWrap = bulkBytes - (start & (bulkBytes - 1));
-        if (span > untilWrap) {
-            start += untilWrap;
-        }
-        long end = start + span;
+        long start = RingLayout.startOf(bulkPosition, length, bulkBytes - 1);
+        long end = start + RingLayout.span(length);
         if (end > bulkLimit && (!findRoom() || end > bulkLimit)) {
             return false;
         }
-        data.copyTo(offset, own, bulk + (start & (bulkBytes - 1)), length);
-        ownWords.putLong(slot + RingLayout.PAYLOAD, start);
+        copier.copy(data, offset, own, bulk + (start & (bulkBytes - 1)), length);
+        ownWords.put(slot + RingLayout.PAYLOAD, start);
         bulkPosition = end;
         return true;
     }
 
     /** Asks how far the reader has come, and tells whether that is news. */
+    @DontInline
     boolean findRoom() {
         long before = limit + bulkLimit;
         limit = RingLayout.acquire(otherWords, RingLayout.SLOTS_READ) + slotMask + 1;
@@ -118,13 +126,13 @@ final class RingWriter implements Retention {
         findRoom();
         for (long at = limit - slotMask - 1; at < position; at++) {
             int slot = RingLayout.slotAt(at, slotMask);
-            int length = (int) ownWords.getLong(slot);
-            long payload = (long) slot + RingLayout.PAYLOAD;
+            int length = (int) ownWords.get(slot);
+            long payload = (long) (slot + RingLayout.PAYLOAD) * Long.BYTES;
             if (length > Link.INLINE_BYTES) {
-                payload = bulk + (ownWords.getLong(slot + RingLayout.PAYLOAD) & (bulkBytes - 1));
+                payload = bulk + (ownWords.get(slot + RingLayout.PAYLOAD) & (bulkBytes - 1));
             }
-            long header = ownWords.getLong(slot + RingLayout.HEADER);
-            sink.onPacket(header, ownWords.getLong(slot + RingLayout.ENVELOPE), own, payload, length);
+            long header = ownWords.get(slot + RingLayout.HEADER);
+            sink.onPacket(header, ownWords.get(slot + RingLayout.ENVELOPE), own, payload, length);
         }
     }
 }

@@ -39,7 +39,7 @@ class RingTest {
         Ring(RingLayout layout, int maxWords) {
             MemorySegment first = Arena.ofAuto().allocate(layout.halfBytes(), 64);
             MemorySegment second = Arena.ofAuto().allocate(layout.halfBytes(), 64);
-            writer = new RingWriter(layout, first, second);
+            writer = new RingWriter(layout, first, second, BulkCopier.plain());
             reader = new RingReader(layout, second, first, () -> {});
             this.maxWords = maxWords;
             words = new long[maxWords];

@@ -2,6 +2,7 @@ package org.batonmpi.spi;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import org.batonmpi.jit.DontInline;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -69,14 +70,10 @@ public class Data {
      * @throws DataException if the program's memory is gone
      */
     public final void copyTo(long position, MemorySegment target, long targetOffset, long length) {
-        try {
-            if (segment != null) {
-                MemorySegment.copy(segment, position, target, targetOffset, length);
-            } else {
-                gather(position, target, targetOffset, length);
-            }
-        } catch (RuntimeException e) {
-            throw new DataException(e);
+        if (segment != null) {
+            copy(segment, position, target, targetOffset, length);
+        } else {
+            convert(true, position, target, targetOffset, length);
         }
     }
 
@@ -86,11 +83,30 @@ public class Data {
      * @throws DataException if the program's memory is gone
      */
     public final void copyFrom(long position, MemorySegment source, long sourceOffset, long length) {
+        if (segment != null) {
+            copy(source, sourceOffset, segment, position, length);
+        } else {
+            convert(false, position, source, sourceOffset, length);
+        }
+    }
+
+    /** The JDK forces its copy into each caller, and it is large, so every copy of a message goes through this one. */
+    @DontInline
+    private static void copy(MemorySegment source, long from, MemorySegment target, long to, long length) {
         try {
-            if (segment != null) {
-                MemorySegment.copy(source, sourceOffset, segment, position, length);
+            MemorySegment.copy(source, from, target, to, length);
+        } catch (RuntimeException e) {
+            throw new DataException(e);
+        }
+    }
+
+    @DontInline
+    private void convert(boolean gathers, long position, MemorySegment packed, long packedOffset, long length) {
+        try {
+            if (gathers) {
+                gather(position, packed, packedOffset, length);
             } else {
-                scatter(position, source, sourceOffset, length);
+                scatter(position, packed, packedOffset, length);
             }
         } catch (RuntimeException e) {
             throw new DataException(e);

@@ -110,7 +110,7 @@ public final class Launch {
                 classPath.addFirst(program);
             }
             Settings settings = checkedSettings();
-            RankJvm jvm = new RankJvm(installation, jvmOptions);
+            RankJvm jvm = new RankJvm(installation, jvmOptions, ranks);
             List<String> command = resolve(jvm, cleaner.directory());
             String path = classPath.toString();
             variables.put("CLASSPATH", installation.classPath() + File.pathSeparator + path);

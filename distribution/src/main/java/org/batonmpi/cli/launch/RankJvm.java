@@ -37,6 +37,8 @@ public final class RankJvm {
             // G1's goal. With its own, requests and statuses alone make the young heap grow to most of a gigabyte.
             "-XX:GCTimeRatio=12");
 
+    private static final String GC_THREADS = "-XX:ParallelGCThreads=";
+
     private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
 
     /** Options that do something besides configuring a JVM, so that trying them out would do it twice. */
@@ -55,9 +57,16 @@ public final class RankJvm {
 
     private final Installation installation;
     private final List<String> userOptions;
+    private final int ranks;
 
-    /** Makes one, with the options that the user gave. */
+    /** Makes one for a rank of unknown company, with the options that the user gave. */
     public RankJvm(Installation installation, List<String> userOptions) {
+        this(installation, userOptions, 1);
+    }
+
+    /** Makes one for each of so many ranks that share this machine. */
+    RankJvm(Installation installation, List<String> userOptions, int ranks) {
+        this.ranks = ranks;
         this.installation = installation;
         this.userOptions = userOptions;
     }
@@ -127,6 +136,10 @@ public final class RankJvm {
         }
         if (!choseCollector) {
             flags.addAll(COLLECTOR);
+            // A collector's threads wait for each other, and the other ranks keep their cores busy.
+            if (ranks > 1 && !String.join(" ", all).contains(GC_THREADS)) {
+                flags.add(GC_THREADS + Math.max(1, Runtime.getRuntime().availableProcessors() / ranks));
+            }
         }
         if (hasHugePagesOnRequest()) {
             // Otherwise every 4 KiB of fresh heap, or fifty messages' Status, costs a page fault.

@@ -28,12 +28,9 @@ public final class StartupCaches {
             "-XX:-AOTAdapterCaching",
             SILENCE);
 
-    /**
-     * A cache that lies at the address for which it was made needs no patching, and all ranks share its pages. It holds
-     * no profiles, so the JVM need not look for them.
-     */
+    /** The cache holds no profiles, so the JVM need not look for them. */
     private static final List<String> USING =
-            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0", "-XX:-AOTReplayTraining", SILENCE);
+            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", SILENCE);
 
     /** With other options a JVM may refuse the cache, and then it starts more slowly than with none. */
     private static final List<String> HARMLESS_OPTIONS = List.of("-D", "-Xm", "-Xss", "-ea", "-da", "-verbose");

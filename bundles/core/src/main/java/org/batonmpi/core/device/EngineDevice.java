@@ -1,6 +1,7 @@
 package org.batonmpi.core.device;
 
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.batonmpi.core.message.Matcher;
 import org.batonmpi.core.message.Outbox;
@@ -14,6 +15,7 @@ import org.batonmpi.core.progress.Waiting;
 import org.batonmpi.core.vc.VirtualConnection;
 import org.batonmpi.core.wire.Envelope;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.device.ControlPlane;
@@ -53,22 +55,30 @@ public abstract class EngineDevice implements Device {
     @Override
     public final void send(
             Peer to, int context, int source, int tag, int signature, Data data, long offset, long length) {
+        if (!trySend(to, context, source, tag, signature, data, offset, length)) {
+            Outbox outbox = ((VirtualConnection) to).outbox();
+            sendQueued(outbox, Packet.label(source, signature), Envelope.of(context, tag), data, offset, length);
+        }
+    }
+
+    @Override
+    @DontInline
+    public final boolean trySend(
+            Peer to, int context, int source, int tag, int signature, Data data, long offset, long length) {
         Outbox outbox = ((VirtualConnection) to).outbox();
         long label = Packet.label(source, signature);
         long envelope = Envelope.of(context, tag);
         gate.enter();
         try {
-            if (outbox.tryEager(label, envelope, data, offset, length, true)) {
-                return;
-            }
+            return outbox.tryEager(label, envelope, data, offset, length, true);
         } catch (Error e) {
             throw gate.fail(e);
         } finally {
             gate.exit();
         }
-        sendQueued(outbox, label, envelope, data, offset, length);
     }
 
+    @DontInline
     private void sendQueued(Outbox outbox, long label, long envelope, Data data, long offset, long length) {
         Operation kept = spare.getAndSet(null);
         Operation operation = kept != null ? kept : new Operation();
@@ -88,6 +98,7 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    @DontInline
     public final void startSend(
             Operation operation,
             Peer to,
@@ -117,6 +128,7 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    @DontInline
     public final void startReceive(
             Operation operation,
             @Nullable Peer from,
@@ -137,6 +149,7 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    @DontInline
     public final void receive(
             Operation operation,
             @Nullable Peer from,
@@ -157,6 +170,7 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    @DontInline
     public final void startProbe(
             Operation operation, @Nullable Peer from, int context, int source, int tag, boolean claim) {
         gate.enter();
@@ -170,6 +184,7 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    @DontInline
     public final boolean tryProbe(
             Operation operation, @Nullable Peer from, int context, int source, int tag, boolean claim) {
         long envelope = Envelope.of(context, tag);
@@ -231,6 +246,7 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    @DontInline
     public final void await(Operation operation) {
         if (Operations.isPending(operation) || poller.isHoldingPackets()) {
             gate.enter();
@@ -249,8 +265,8 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
-    public final boolean linger(int turn) {
-        return waiting.linger(turn);
+    public final boolean linger(BooleanSupplier written) {
+        return waiting.linger(written);
     }
 
     @Override

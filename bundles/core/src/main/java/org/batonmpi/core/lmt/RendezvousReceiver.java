@@ -15,6 +15,7 @@ import org.batonmpi.core.util.NodeQueue;
 import org.batonmpi.core.util.Pool;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.SharedRegion;
 import org.batonmpi.spi.netmod.Receiver;
@@ -68,6 +69,7 @@ public final class RendezvousReceiver {
     }
 
     /** Begins to move a payload that has a target. */
+    @DontInline
     public void start(IncomingPayload payload) {
         Transfer spare = pool.take();
         Transfer transfer = spare != null ? spare : new Transfer(payload);
@@ -79,6 +81,7 @@ public final class RendezvousReceiver {
     }
 
     /** Drops a payload's transfer, if it has one. No netmod may still be moving it. */
+    @DontInline
     public void stop(IncomingPayload payload) {
         Transfer transfer = payload.transfer;
         if (transfer != null) {
@@ -90,6 +93,7 @@ public final class RendezvousReceiver {
     }
 
     /** Ends the piece under way, and goes on to the next or to the end. */
+    @DontInline
     private void advance(Transfer transfer) {
         IncomingPayload payload = transfer.payload;
         endPiece(transfer);
@@ -104,6 +108,7 @@ public final class RendezvousReceiver {
         }
     }
 
+    @DontInline
     private void endPiece(Transfer transfer) {
         switch (transfer.stage) {
             case UNASKED -> unasked.remove(transfer.stageNode);
@@ -139,6 +144,7 @@ public final class RendezvousReceiver {
     }
 
     /** Asks for the pieces that are due, on the open path. */
+    @DontInline
     public void ask(Path path) {
         for (Transfer transfer; !path.isLeaving() && (transfer = unasked.first()) != null; ) {
             endPiece(transfer);
@@ -208,6 +214,7 @@ public final class RendezvousReceiver {
     }
 
     /** Copies some of what this side has to, and tells whether all of it is done. */
+    @DontInline
     public boolean copy() {
         Transfer transfer = copying.first();
         if (transfer == null) {
@@ -262,6 +269,7 @@ public final class RendezvousReceiver {
         }
     }
 
+    @DontInline
     public void onData(long id, MemorySegment bytes, long offset, int length) {
         Transfer transfer = byMessageId.first(id, 0);
         if (transfer == null

@@ -12,6 +12,7 @@ import org.batonmpi.core.stream.OutStream;
 import org.batonmpi.core.util.NodeQueue;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.SharedRegion;
@@ -87,6 +88,7 @@ public final class RendezvousSender {
     }
 
     /** Forgets the piece last asked for. This may be inside a poll. */
+    @DontInline
     public void stop(OutgoingPayload payload) {
         Path path = payload.path;
         if (path == null) {
@@ -113,6 +115,7 @@ public final class RendezvousSender {
     }
 
     /** Moves some of what has been asked for, and tells whether all of it is done. */
+    @DontInline
     public boolean serve() {
         long budget = Payloads.SLICE_BYTES;
         for (OutgoingPayload payload; budget > 0 && (payload = asked.first()) != null; ) {
@@ -155,6 +158,7 @@ public final class RendezvousSender {
         return true;
     }
 
+    @DontInline
     private void copy(OutgoingPayload payload, Path path) {
         RemoteBuffer target = Objects.requireNonNull(payload.target);
         MemorySegment file = target.fileIn(mappings);
@@ -170,6 +174,7 @@ public final class RendezvousSender {
         }
     }
 
+    @DontInline
     private void handOver(OutgoingPayload payload, Path path) {
         asked.remove(payload.pieceNode());
         exposed.add(payload.pieceNode());

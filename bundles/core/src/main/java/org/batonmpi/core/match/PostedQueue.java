@@ -6,14 +6,18 @@ import java.util.function.Predicate;
 import org.batonmpi.core.util.KeyIndex;
 import org.batonmpi.core.util.Node;
 import org.batonmpi.core.wire.Envelope;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.Device;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Receives, which may have wildcards, searched by messages, which have none. Most messages match the oldest receive,
- * which needs no hashing. A search that gets past it first hashes the receives not hashed yet.
+ * which needs no hashing. In a long queue, a search that gets past it first hashes the receives not hashed yet.
  */
 public final class PostedQueue<E extends Posted<E>> {
+    /** A queue of up to this length is quicker to walk than to hash. */
+    private static final int SCANNED_RECEIVES = 16;
+
     private final KeyIndex<E> index = new KeyIndex<>();
     private final KeyIndex<E> byContext = new KeyIndex<>();
     private final int[] hashedOfKind = new int[Wildcards.KINDS];
@@ -47,10 +51,11 @@ public final class PostedQueue<E extends Posted<E>> {
     }
 
     /** Removes and returns the oldest receive that a message matches. */
+    @DontInline
     public @Nullable E take(long envelope, int source) {
         E oldest = first;
         if (oldest != null && !Wildcards.accept(oldest.envelope, oldest.source, envelope, source)) {
-            oldest = search(envelope, source);
+            oldest = size <= SCANNED_RECEIVES ? scan(oldest.next, envelope, source) : search(envelope, source);
         }
         if (oldest != null) {
             remove(oldest);
@@ -100,6 +105,15 @@ public final class PostedQueue<E extends Posted<E>> {
         byContext.collect(context, anySource ? 1 : 0, selected);
     }
 
+    private @Nullable E scan(@Nullable E from, long envelope, int source) {
+        E entry = from;
+        while (entry != null && !Wildcards.accept(entry.envelope, entry.source, envelope, source)) {
+            entry = entry.next;
+        }
+        return entry;
+    }
+
+    @DontInline
     private @Nullable E search(long envelope, int source) {
         hashAll();
         E oldest = null;
@@ -127,6 +141,7 @@ public final class PostedQueue<E extends Posted<E>> {
         }
     }
 
+    @DontInline
     private void unhash(E entry) {
         if (entry.hashed) {
             index.remove(Objects.requireNonNull(entry.node));

@@ -3,6 +3,7 @@ package org.batonmpi.core.match;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,7 @@ public final class UnexpectedQueue<H> {
     }
 
     /** Returns the row of the oldest message that a receive matches, or -1. */
+    @DontInline
     public int find(long envelope, int source) {
         // Once a search has needed an index, the next is likely to as well.
         int scanEnd = Math.min(tail, head + (indexed ? 1 : SCANNED_ROWS));

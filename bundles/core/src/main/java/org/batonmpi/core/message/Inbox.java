@@ -14,6 +14,7 @@ import org.batonmpi.core.stream.OutStream;
 import org.batonmpi.core.wire.Envelope;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.device.Device;
@@ -79,6 +80,7 @@ public final class Inbox implements Holder {
      * @param words a view of the payload's segment, if there is one
      * @return whether it is best to go on polling: a receive is left in the message's context, or none was matched
      */
+    @DontInline
     public boolean onEager(
             long header, long envelope, MemorySegment payload, @Nullable ByteBuffer words, long offset, int length) {
         int total = Packet.size(header);
@@ -123,6 +125,7 @@ public final class Inbox implements Holder {
         return failure;
     }
 
+    @DontInline
     private static @Nullable DeviceException expect(Data data, long length) {
         try {
             if (data.segment() == null) {
@@ -135,6 +138,7 @@ public final class Inbox implements Holder {
     }
 
     /** Takes an eager packet that does not simply fill its receive. */
+    @DontInline
     private boolean onEagerMessage(
             long header, long envelope, @Nullable Receive receive, MemorySegment payload, long offset, int length) {
         int total = Packet.size(header);
@@ -151,6 +155,7 @@ public final class Inbox implements Holder {
     }
 
     /** Takes the next packet of an eager message. */
+    @DontInline
     public void onMore(MemorySegment payload, long offset, int length) {
         IncomingMessage message = partial;
         if (message == null || length > message.length - message.received()) {
@@ -170,6 +175,7 @@ public final class Inbox implements Holder {
     }
 
     /** Takes an RTS. */
+    @DontInline
     public void onAnnounced(long header, long envelope, Words words) {
         long length = words.get(0);
         boolean fits = length <= Device.BUFFERED_BYTES || !Packet.isAnnounced(header, Packet.RTS_FETCHABLE);
@@ -208,6 +214,7 @@ public final class Inbox implements Holder {
     }
 
     /** Matches, refuses or queues a new message, and tells whether a probe has found it. */
+    @DontInline
     private boolean arrive(IncomingMessage message, @Nullable Receive receive) {
         DeviceException refusal = matcher.refusal(message.envelope);
         if (receive != null) {
@@ -220,6 +227,7 @@ public final class Inbox implements Holder {
         return false;
     }
 
+    @DontInline
     private boolean queue(long header, long envelope, long id, long length, Holder holder) {
         unexpected.add(envelope, header, id, length, holder);
         boolean probed = false;
@@ -232,6 +240,7 @@ public final class Inbox implements Holder {
     }
 
     /** Gives a message that is in no queue to a receive or a claim. */
+    @DontInline
     void match(IncomingMessage message, Receive receive) {
         receive.setResult(message.header, message.envelope, message.length);
         if (receive.kind == Receive.Kind.CLAIM) {
@@ -268,6 +277,7 @@ public final class Inbox implements Holder {
         }
     }
 
+    @DontInline
     private void startTransfer(IncomingMessage message) {
         DeviceException dead = peer.failure();
         message.stage = IncomingMessage.Stage.ARRIVING;
@@ -279,6 +289,7 @@ public final class Inbox implements Holder {
     }
 
     /** Goes on with a message of which no more will arrive. */
+    @DontInline
     void onWhole(IncomingMessage message) {
         if (message.stage == IncomingMessage.Stage.ARRIVING
                 && message.buffer != null
@@ -307,6 +318,7 @@ public final class Inbox implements Holder {
         posted.end(receive, failure);
     }
 
+    @DontInline
     private DeviceException truncation(IncomingMessage message, long capacity) {
         return new DeviceException(
                 DeviceException.Kind.TRUNCATED,

@@ -11,6 +11,7 @@ import org.batonmpi.core.peer.PeerState;
 import org.batonmpi.core.progress.Poller;
 import org.batonmpi.core.wire.Envelope;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
@@ -75,6 +76,7 @@ public final class Matcher {
         return unexpected.queue(envelope).find(envelope, source) >= 0 || obstacle(from, envelope) != null;
     }
 
+    @DontInline
     private void post(Receive receive, @Nullable PeerState from, long envelope, int source) {
         receive.from = from;
         receive.select(envelope, source);
@@ -94,6 +96,7 @@ public final class Matcher {
         }
     }
 
+    @DontInline
     private void match(Receive receive, UnexpectedQueue<Holder> queue, int row) {
         if (receive.kind == Receive.Kind.PROBE) {
             receive.setResult(queue.header(row), queue.envelope(row), queue.length(row));

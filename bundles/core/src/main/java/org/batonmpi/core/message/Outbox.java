@@ -14,6 +14,7 @@ import org.batonmpi.core.util.NodeQueue;
 import org.batonmpi.core.util.Pool;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.device.Device;
@@ -94,6 +95,7 @@ public final class Outbox {
      *
      * @param label see {@link Packet#label}
      */
+    @DontInline
     public boolean tryEager(long label, long envelope, Data data, long offset, long length, boolean blocking) {
         Path path = stream.clearPath();
         if (path == null || length > path.pieceBytes(0) || !stream.admits(path, length)) {
@@ -135,6 +137,7 @@ public final class Outbox {
     }
 
     /** Queues a send, and sends what can go now. */
+    @DontInline
     public void start(
             Operation operation, long label, long envelope, Data data, long offset, long length, boolean synchronous) {
         if (queued.isEmpty() && length <= Device.BUFFERED_BYTES && !stream.hasCredit(length)) {
@@ -166,6 +169,7 @@ public final class Outbox {
     }
 
     /** Sends what is queued, on the open path, and tells whether all of it has gone. */
+    @DontInline
     public boolean flush(Path path) {
         while (stream.flush(path)) {
             Send oldest = queued.first();
@@ -189,6 +193,7 @@ public final class Outbox {
     }
 
     /** Puts the next packet of an eager message into the stream. */
+    @DontInline
     private boolean push(Send send, Path path) {
         int piece = (int) Math.min(send.length() - send.sent, path.pieceBytes(send.length()));
         int type = send.id() >= 0 ? Packet.MORE : send.synchronous ? Packet.SYNC : Packet.EAGER;
@@ -219,6 +224,7 @@ public final class Outbox {
         return true;
     }
 
+    @DontInline
     private boolean announce(Send send, Path path) {
         Words words = path.newPayload();
         int flags = rendezvous.describe(send, path, words);
@@ -251,6 +257,7 @@ public final class Outbox {
         end(send, Payloads.failureOf(cause));
     }
 
+    @DontInline
     public void onClearToSend(Path path, long id, int mode, Words words) {
         Send send = unanswered.first(id, 0);
         if (send != null) { // Otherwise it was aborted.
@@ -258,6 +265,7 @@ public final class Outbox {
         }
     }
 
+    @DontInline
     public void onAck(long id, int result) {
         Send send = unanswered.first(id, 0);
         if (send == null) {
@@ -335,6 +343,7 @@ public final class Outbox {
     }
 
     /** Ends a send that is not queued. */
+    @DontInline
     private void end(Send send, @Nullable DeviceException failure) {
         if (send.awaitsAck || send.awaitsCancel) {
             unanswered.remove(send.node);

@@ -9,6 +9,7 @@ import org.batonmpi.core.stream.Credit;
 import org.batonmpi.core.stream.InStream;
 import org.batonmpi.core.util.Allocator;
 import org.batonmpi.core.util.Pool;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Device;
 
@@ -65,7 +66,9 @@ final class UnexpectedBudget {
         int size = sizeClass(length);
         usedBytes -= Credit.MESSAGE_BYTES + (1 << SMALLEST_SHIFT << size);
         pools.get(size).give(buffer);
-        feedStarved();
+        if (!starved.isEmpty()) {
+            feedStarved();
+        }
     }
 
     void onFetchStarted() {
@@ -77,6 +80,7 @@ final class UnexpectedBudget {
         feedStarved();
     }
 
+    @DontInline
     private void feedStarved() {
         while (!starved.isEmpty() && hasRoom()) {
             starved.remove().releaseWithheld();

@@ -13,6 +13,7 @@ import org.batonmpi.core.util.Allocator;
 import org.batonmpi.core.util.Pool;
 import org.batonmpi.core.wire.Envelope;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.device.Snapshot;
 
@@ -86,6 +87,7 @@ public final class UnexpectedMessages implements Task.Action {
     }
 
     /** Gives a message a buffer from the budget, for its bytes to go to. */
+    @DontInline
     void buffer(IncomingMessage message) {
         Data buffer = budget.take(message.length);
         message.buffer = buffer;
@@ -98,6 +100,7 @@ public final class UnexpectedMessages implements Task.Action {
         scheduleFetch();
     }
 
+    @DontInline
     void recycle(IncomingMessage message) {
         if (message.buffer != null) {
             budget.give(message.buffer, message.length);

@@ -6,6 +6,7 @@ import org.batonmpi.core.util.Log;
 import org.batonmpi.core.wire.ControlQueue;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.netmod.Connection;
@@ -62,7 +63,7 @@ public final class Path {
         CLOSED
     }
 
-    private static final int MIN_PIECE_BYTES = 4096;
+    private static final int MIN_PIECE_BYTES = 16 << 10;
 
     private final PeerState peer;
     private final Transport transport;
@@ -132,9 +133,9 @@ public final class Path {
         return maxPayload;
     }
 
-    /** Returns the size of the pieces of a payload. Through a ring, small pieces let both sides copy at once. */
+    /** Returns the size of the pieces of a payload. Through a ring, several pieces let both sides copy at once. */
     public int pieceBytes(long length) {
-        return sharesMemory ? (int) Math.min(maxPayload, Math.max(MIN_PIECE_BYTES, length / 8 & -64)) : maxPayload;
+        return sharesMemory ? (int) Math.min(maxPayload, Math.max(MIN_PIECE_BYTES, length / 2 & -64)) : maxPayload;
     }
 
     /** Tells whether a break can lose packets, so that the stream must keep copies. */
@@ -347,12 +348,14 @@ public final class Path {
     }
 
     /** Queues a packet that belongs to this path, and not to the stream. */
+    @DontInline
     public void send(int type, int argument, long envelope) {
         control.add(Packet.header(type, argument), envelope);
         peer.schedule();
     }
 
     /** The same, with a payload that has been put together in {@link #newPayload}. */
+    @DontInline
     public void send(int type, int argument, long envelope, Words payload) {
         control.add(Packet.header(type, argument), envelope, payload);
         peer.schedule();
@@ -369,6 +372,7 @@ public final class Path {
     }
 
     /** Sends what is queued, retires once both markers have passed, and tells whether nothing is left to do. */
+    @DontInline
     public boolean flush() {
         if (lmt != null) {
             lmt.flush();

@@ -2,6 +2,7 @@ package org.batonmpi.core.progress;
 
 import java.util.ArrayDeque;
 import java.util.concurrent.locks.LockSupport;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -19,6 +20,7 @@ public final class Completions {
     }
 
     /** Ends a record's operation, which keeps a handle for later calls if there is one. The record is free again. */
+    @DontInline
     public void end(Pending record, @Nullable DeviceException failure, @Nullable Object handle, long serial) {
         Thread waiter = record.waiter;
         publish(record.detach(handle, serial), failure);
@@ -77,6 +79,7 @@ public final class Completions {
         return due && runDue();
     }
 
+    @DontInline
     private boolean runDue() {
         // With the heap full they can wait.
         while (due && gate.hasReserve()) {

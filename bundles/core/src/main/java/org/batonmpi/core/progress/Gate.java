@@ -2,6 +2,7 @@ package org.batonmpi.core.progress;
 
 import java.util.concurrent.locks.LockSupport;
 import org.batonmpi.core.util.Allocator;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.DeviceException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ public final class Gate {
      *
      * @throws DeviceException if the engine has failed
      */
+    @DontInline
     public void enter() {
         StackReserve.require();
         reenter();
@@ -58,6 +60,7 @@ public final class Gate {
         }
     }
 
+    @DontInline
     private void onRareEntry() {
         if (cause != null) {
             lock.unlock();
@@ -87,6 +90,7 @@ public final class Gate {
     }
 
     /** Takes the lock for the engine's own threads, also after a failure. The caller has seen to the reserves. */
+    @DontInline
     public void enterUnchecked() {
         lock.lock();
     }
@@ -96,6 +100,7 @@ public final class Gate {
     }
 
     /** Fails the engine, unless it has failed already, and returns the error. It allocates nothing. */
+    @DontInline
     public <T extends Throwable> T fail(T error) {
         if (cause == null) {
             cause = error;
@@ -105,6 +110,7 @@ public final class Gate {
     }
 
     /** Fails the engine, and releases the lock. */
+    @DontInline
     public void failAndExit(Throwable error) {
         try {
             fail(error);
@@ -123,6 +129,7 @@ public final class Gate {
     }
 
     /** Tells whether the heap's reserve is there, without which nothing may be polled. */
+    @DontInline
     public boolean hasReserve() {
         return allocator.hasReserve();
     }
@@ -137,6 +144,7 @@ public final class Gate {
         return allocator.hasReserve() || retryReserve(limitNs);
     }
 
+    @DontInline
     private boolean retryReserve(long limitNs) {
         long startNs = scheduler.nowNs();
         while (true) {

@@ -1,8 +1,8 @@
 package org.batonmpi.core.progress;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.batonmpi.core.util.FlightEvents;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +32,15 @@ final class Parking {
     }
 
     /** Takes the lock in the middle of a wait, which cannot simply throw while its operation is under way. */
+    @DontInline
     void reenter() {
         gate.awaitReserve(FULL_HEAP_LIMIT_NS);
         gate.reenter();
     }
 
     /** Parks until one operation, or any of several, ends. If no other thread polls, the background thread is told to. */
-    void park(@Nullable Operation one, @Nullable Operation @Nullable [] several, AtomicInteger pollers) {
+    @DontInline
+    void park(@Nullable Operation one, @Nullable Operation @Nullable [] several, Yielding pollers) {
         long startNs = scheduler.nowNs();
         ParkedThreads.Parked parked;
         reenter();
@@ -47,7 +49,7 @@ final class Parking {
         } finally {
             gate.exit();
         }
-        if (pollers.get() == 0) {
+        if (!pollers.isAnyYielding()) {
             scheduler.summon();
         }
         boolean interrupted = false;

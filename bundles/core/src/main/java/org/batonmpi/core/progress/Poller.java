@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.batonmpi.core.util.Allocator;
 import org.batonmpi.core.util.NodeQueue;
+import org.batonmpi.jit.DontInline;
 import org.jspecify.annotations.Nullable;
 
 /** One turn of progress: polls the netmods that have connections, then runs the tasks that are due. */
@@ -37,6 +38,7 @@ public final class Poller {
     }
 
     /** Takes a turn, and tells whether anything happened. */
+    @DontInline
     public boolean poll() {
         polls++;
         holding = false;
@@ -66,6 +68,7 @@ public final class Poller {
         }
     }
 
+    @DontInline
     private void runListed() {
         for (int remaining = listed; remaining > 0; remaining--) {
             // It stays listed while it runs, so that it can still clean up after an error has cut it short.

@@ -1,6 +1,7 @@
 package org.batonmpi.core.progress;
 
 import org.batonmpi.core.util.Node;
+import org.batonmpi.jit.DontInline;
 
 /**
  * Work that is put off until netmods may be called. Packet handlers run inside a netmod's poll, so they only note what
@@ -26,6 +27,7 @@ public final class Task {
     }
 
     /** Makes the action run, again if it is running now. It allocates nothing. */
+    @DontInline
     public void schedule() {
         due = true;
         if (!listed) {

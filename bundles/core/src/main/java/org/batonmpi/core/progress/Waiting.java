@@ -1,7 +1,7 @@
 package org.batonmpi.core.progress;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -9,40 +9,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How the program's threads wait. A lone waiter spins with the lock held, then polls between yields, then parks and
- * leaves the polling to the background thread. Several waiters take turns by yielding; beyond a few, they park at once.
+ * leaves the polling to the background thread.
  */
 public final class Waiting {
-    /** About ten microseconds of polls. */
-    private static final int SPIN_POLLS = 500;
+    /** About twenty microseconds of polls. */
+    private static final int SPIN_POLLS = 1000;
+
+    /** The first polls, about two microseconds, follow each other at once. A pause would add to a message's latency. */
+    private static final int UNPAUSED_POLLS = 256;
 
     /** A round trip's worth: two threads that answer each other then keep their cores, although others wait too. */
-    private static final int SHARED_SPIN_POLLS = 150;
+    private static final int SHARED_SPIN_POLLS = 400;
 
-    private static final long YIELD_NS = 5_000_000;
-
-    /** A virtual thread's yield keeps the core, which the peer's threads may be waiting for. */
-    private static final long VIRTUAL_YIELD_NS = 30_000;
-
-    /** A yield that takes between these times has let another thread have a short turn. */
-    private static final long SWITCH_NS = 2_000;
-
-    private static final long TURN_NS = 700_000;
-    private static final int TURNS_BEFORE_NAP = 64;
     private static final int CROWDED_TURNS = 32;
-    private static final int MAX_YIELDING = 4;
     private static final int IDLE_CALLS_BEFORE_YIELD = 200;
 
     private final Gate gate;
     private final Poller poller;
     private final Completions completions;
-    private final Scheduler scheduler;
+    private final Yielding yielding;
     private final Parking parking;
     private final boolean crowded;
-    private final AtomicInteger yielding = new AtomicInteger();
     private int idleCalls;
-
-    /** How many yields in a row gave a short turn. It may have been the peer's, on this core, so spinning is futile. */
-    private int turns;
 
     /**
      * Makes one.
@@ -53,12 +41,13 @@ public final class Waiting {
         gate = progress.gate();
         poller = progress.poller();
         completions = progress.completions();
-        scheduler = progress.scheduler();
-        parking = new Parking(gate, scheduler, progress.parked(), stalls);
+        yielding = new Yielding(progress.scheduler(), progress.parked(), crowded);
+        parking = new Parking(gate, progress.scheduler(), progress.parked(), stalls);
         this.crowded = crowded;
     }
 
     /** Waits for an operation. Called with the lock held, which it releases. */
+    @DontInline
     public void awaitLocked(Operation operation) {
         try {
             if (Operations.isPending(operation)) {
@@ -91,6 +80,7 @@ public final class Waiting {
     }
 
     /** Returns the index of one that is done; else the length if one is pending; else -1. */
+    @DontInline
     private static int scan(@Nullable Operation[] operations) {
         int result = -1;
         for (int i = 0; i < operations.length; i++) {
@@ -110,6 +100,7 @@ public final class Waiting {
         onPolled(pollOnce());
     }
 
+    @DontInline
     private boolean pollOnce() {
         boolean worked;
         gate.enter();
@@ -124,13 +115,33 @@ public final class Waiting {
     }
 
     /** See {@link Device#linger}. */
-    public boolean linger(int turn) {
-        if (crowded) {
-            progress();
-            return turn < CROWDED_TURNS;
+    @DontInline
+    public boolean linger(BooleanSupplier written) {
+        int patience = patience(SHARED_SPIN_POLLS);
+        for (int idle = 0; !written.getAsBoolean(); idle++) {
+            if (idle == patience) {
+                return lingerYielding(written);
+            }
+            // A look at memory takes a fraction of a poll's time.
+            relax(idle / 2);
         }
-        Thread.onSpinWait();
-        return turn + 1 < patience(SHARED_SPIN_POLLS);
+        return true;
+    }
+
+    @DontInline
+    private boolean lingerYielding(BooleanSupplier written) {
+        long sinceNs = yielding.begin();
+        try {
+            for (long turn = 0; !written.getAsBoolean(); turn++) {
+                pollOnce();
+                if ((crowded && turn == CROWDED_TURNS) || !yielding.tryPause(sinceNs)) {
+                    return false;
+                }
+            }
+            return true;
+        } finally {
+            yielding.end();
+        }
     }
 
     /** Gives the processor away when a program that polls keeps finding nothing. */
@@ -144,21 +155,23 @@ public final class Waiting {
     }
 
     /** Returns how many idle polls a spin may take, given how many it may if other threads are waiting. */
+    @DontInline
     private int patience(int amongOthers) {
         if (crowded) {
             return 1;
         }
-        return yielding.getOpaque() != 0 ? amongOthers : turns != 0 ? 1 : SPIN_POLLS;
+        return yielding.isAnyYielding() ? amongOthers : yielding.isTakingTurns() ? 1 : SPIN_POLLS;
     }
 
     /**
      * Polls until the operation ends (any, if null), somebody else needs the lock, or nothing has happened for a while.
      * Tells whether anything happened.
      */
+    @DontInline
     private boolean spin(@Nullable Operation operation, int patience) {
         int completed = completions.count();
         boolean worked = false;
-        for (int idle = 0; idle < patience; idle++) {
+        for (int idle = 0; idle != patience; idle++) {
             if (poller.poll()) {
                 worked = true;
                 idle = -1;
@@ -170,87 +183,73 @@ public final class Waiting {
             if (gate.isContended() || completions.areDue()) {
                 break;
             }
-            Thread.onSpinWait();
+            relax(idle);
         }
         return worked;
     }
 
+    private static void relax(int idlePolls) {
+        if (idlePolls >= UNPAUSED_POLLS) {
+            Thread.onSpinWait();
+        }
+    }
+
     /** Waits for one operation, or for any of several. An error here would leave them with the caller's buffers. */
+    @DontInline
     private void persist(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
-        boolean counted = false;
-        long idleSinceNs = 0;
-        int scanned = completions.count() - 1;
         try {
-            while (true) {
-                boolean worked;
-                parking.reenter();
-                try {
-                    if (scanned != completions.count() && !isPending(one, several)) {
-                        return;
-                    }
-                    scanned = completions.count();
-                    worked = spin(one, patience(1));
-                } catch (Error e) {
-                    throw gate.fail(e);
-                } finally {
-                    gate.exit();
-                }
-                worked |= completions.run();
-                if (scanned != completions.count() && !isPending(one, several)) {
-                    return;
-                }
-                if (worked && counted) {
-                    counted = false;
-                    yielding.decrementAndGet();
-                } else if (!worked && !counted) {
-                    counted = true;
-                    boolean tooMany = yielding.incrementAndGet() > MAX_YIELDING;
-                    idleSinceNs = scheduler.nowNs() - (tooMany ? YIELD_NS : 0);
-                }
-                if (counted && !tryPause(idleSinceNs)) {
-                    counted = false;
-                    yielding.decrementAndGet();
+            while (isPending(one, several)) {
+                if (takeTurn(one, several)) {
+                    makeWay();
+                } else if (!yieldUntilWork(one, several)) {
                     parking.park(one, several, yielding);
-                    if (!isPending(one, several)) {
-                        completions.run();
-                        return;
-                    }
-                } else if (!counted && gate.isContended()) {
-                    Thread.yield();
+                    completions.run();
                 }
             }
         } catch (Error e) {
             throw gate.fail(e);
+        }
+    }
+
+    /** Takes the lock and spins. Tells whether anything has happened, or the wait is over. */
+    @DontInline
+    private boolean takeTurn(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
+        boolean worked;
+        parking.reenter();
+        try {
+            worked = !isPending(one, several) || spin(one, patience(1));
+        } catch (Error e) {
+            throw gate.fail(e);
         } finally {
-            if (counted) {
-                yielding.decrementAndGet();
-            }
+            gate.exit();
+        }
+        return completions.run() || worked;
+    }
+
+    @DontInline
+    private void makeWay() {
+        if (gate.isContended()) {
+            Thread.yield();
         }
     }
 
-    /** Lets a moment pass between two polls, or returns false if it is time to park. */
-    private boolean tryPause(long idleSinceNs) {
-        long nowNs = scheduler.nowNs();
-        boolean alone = !parking.isAnyParked() && yielding.getOpaque() == 1;
-        boolean keepsCore = (crowded || !alone) && Thread.currentThread().isVirtual();
-        if (nowNs - idleSinceNs >= (keepsCore ? VIRTUAL_YIELD_NS : YIELD_NS)) {
-            return false;
-        }
-        if (!crowded && scheduler.isConnecting()) {
-            return false;
-        }
-        Thread.yield();
-        if (!crowded) {
-            long tookNs = scheduler.nowNs() - nowNs;
-            turns = tookNs > SWITCH_NS && tookNs < TURN_NS ? turns + 1 : 0;
-            if (alone && turns >= TURNS_BEFORE_NAP && Integer.bitCount(turns) == 1) {
-                // The kernel gives a waking thread an idle core at once, but leaves two that take turns together.
-                LockSupport.parkNanos(1);
+    /** Polls between pauses until something happens, or returns false if it is time to park. */
+    @DontInline
+    private boolean yieldUntilWork(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
+        long sinceNs = yielding.begin();
+        try {
+            while (yielding.tryPause(sinceNs)) {
+                if (takeTurn(one, several)) {
+                    return true;
+                }
             }
+            return false;
+        } finally {
+            yielding.end();
         }
-        return true;
     }
 
+    @DontInline
     static boolean isPending(@Nullable Operation one, @Nullable Operation @Nullable [] several) {
         return several != null ? scan(several) == several.length : one != null && Operations.isPending(one);
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.batonmpi.core.stream.PacketLog;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.netmod.Connection;
@@ -27,6 +28,7 @@ final class Loopback implements Endpoint, Connection {
     }
 
     @Override
+    @DontInline
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
         if (queue.end() >= MAX_QUEUED_BYTES) {
             return false;
@@ -36,6 +38,7 @@ final class Loopback implements Endpoint, Connection {
     }
 
     @Override
+    @DontInline
     public int poll() {
         int count = 0;
         for (; !queue.isEmpty() && receiver != null; queue.removeFirst(), count++) {

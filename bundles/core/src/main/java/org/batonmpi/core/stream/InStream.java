@@ -3,6 +3,7 @@ package org.batonmpi.core.stream;
 import org.batonmpi.core.path.Path;
 import org.batonmpi.core.peer.PeerState;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 
 /**
  * The stream from one peer: how much of it has arrived, and the credit that the peer has earned. Credit is given back
@@ -66,6 +67,7 @@ public final class InStream {
     }
 
     /** Tells the peer what has arrived and how much more it may send, and perhaps asks for the same in return. */
+    @DontInline
     public void report(Path path, boolean wantsAnswer) {
         path.heartbeat().onBeat();
         path.send(

@@ -5,6 +5,7 @@ import org.batonmpi.core.path.Path;
 import org.batonmpi.core.peer.PeerState;
 import org.batonmpi.core.wire.ControlQueue;
 import org.batonmpi.core.wire.Packet;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.netmod.Retention;
@@ -102,6 +103,7 @@ public final class OutStream {
         return hasCredit(length) && (!open.isLossy() || tryReserve(open, length));
     }
 
+    @DontInline
     private boolean tryReserve(Path open, long length) {
         if (log.tryReserve((int) length, open.maxPayload())) {
             return true;
@@ -115,6 +117,7 @@ public final class OutStream {
     }
 
     /** Queues a stream packet that has no payload. */
+    @DontInline
     public void send(int type, int argument, long envelope) {
         if (peer.failure() == null) {
             control.add(Packet.header(type, argument), envelope);
@@ -128,6 +131,7 @@ public final class OutStream {
      *
      * @throws DataException with nothing accepted
      */
+    @DontInline
     public boolean offer(Path open, long header, long envelope, Data data, long offset, int length, boolean more) {
         if (open.isLossy()) {
             return keepAndSend(open, header, envelope, data, offset, length, more);
@@ -140,6 +144,7 @@ public final class OutStream {
         return true;
     }
 
+    @DontInline
     private boolean keepAndSend(
             Path open, long header, long envelope, Data data, long offset, int length, boolean more) {
         // An empty log takes a packet whatever the budget says, since no acknowledgement could make room.
@@ -163,6 +168,7 @@ public final class OutStream {
     }
 
     /** Sends the backlog and the queued control packets, and tells whether all have gone. */
+    @DontInline
     public boolean flush(Path open) {
         while (replay(open)) {
             if (control.isEmpty()) {
@@ -219,6 +225,7 @@ public final class OutStream {
         }
     }
 
+    @DontInline
     private void acknowledge(long position) {
         long safe = Math.min(position, transmitted);
         while (!log.isEmpty() && logStart + Packet.weight(log.header(0), log.length(0)) <= safe) {

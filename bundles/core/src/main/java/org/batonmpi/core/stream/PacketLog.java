@@ -1,6 +1,7 @@
 package org.batonmpi.core.stream;
 
 import java.nio.ByteBuffer;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Store;
 
@@ -46,6 +47,7 @@ public final class PacketLog {
     }
 
     /** Appends a packet, whatever the budget says. If the data throws, nothing has changed. */
+    @DontInline
     public void add(long header, long envelope, Data payload, long offset, int length) {
         int size = sizeOf(length);
         if (tail + size > capacity()) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ public final class KeyIndex<T> {
     }
 
     /** Adds a node behind the others of its key. */
+    @DontInline
     public void add(Node<T> node, long key, int subkey) {
         node.key = key;
         node.subkey = subkey;
@@ -36,6 +38,7 @@ public final class KeyIndex<T> {
     }
 
     /** Returns the owner of the oldest node with this key. */
+    @DontInline
     public @Nullable T first(long key, int subkey) {
         Node<T> node = find(key, subkey);
         return node == null ? null : node.owner;
@@ -50,6 +53,7 @@ public final class KeyIndex<T> {
     }
 
     /** Removes a node that is in this index. */
+    @DontInline
     public void remove(Node<T> node) {
         Node<T> successor = node.next;
         node.unlink();
@@ -114,6 +118,7 @@ public final class KeyIndex<T> {
         node.nextKey = null;
     }
 
+    @DontInline
     private void grow() {
         @Nullable Node<T>[] old = buckets;
         buckets = newBuckets(old.length * 4);

@@ -16,6 +16,7 @@ import org.batonmpi.core.stream.InStream;
 import org.batonmpi.core.stream.OutStream;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Store;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.netmod.MatchBits;
@@ -59,6 +60,7 @@ final class PacketHandlers implements Receiver {
     }
 
     @Override
+    @DontInline
     public boolean onPacket(long header, long envelope, MemorySegment payload, long offset, int length) {
         if (path.isMuted() || gate.hasFailed()) {
             return false;
@@ -82,6 +84,7 @@ final class PacketHandlers implements Receiver {
         in.onPacket(header, length);
     }
 
+    @DontInline
     private boolean dispatch(long header, long envelope, MemorySegment payload, long offset, int length) {
         Completions completions = parts.shared().progress().completions();
         int completed = completions.count();
@@ -117,6 +120,7 @@ final class PacketHandlers implements Receiver {
         return completed == completions.count();
     }
 
+    @DontInline
     private void onStatus(long position, long creditLimit, boolean wantsAnswer) {
         parts.out().onStatus(position, creditLimit);
         if (wantsAnswer) {
@@ -124,8 +128,9 @@ final class PacketHandlers implements Receiver {
         }
     }
 
+    @DontInline
     private Words read(MemorySegment payload, long offset, int length) {
-        return parts.shared().incoming().read(payload, wordsOf(payload), offset, length);
+        return parts.shared().incoming().read(payload, offset, length);
     }
 
     @SuppressWarnings("MemorySegmentReferenceEquality") // An equal segment may have other bounds or another scope.
@@ -175,6 +180,7 @@ final class PacketHandlers implements Receiver {
     }
 
     /** An exception means that the packet made no sense. An error is this process's own, and no fault of the peer. */
+    @DontInline
     private void onThrown(Throwable thrown) {
         try {
             if (thrown instanceof Error) {

@@ -17,6 +17,7 @@ import org.batonmpi.core.route.Route;
 import org.batonmpi.core.route.RouteListener;
 import org.batonmpi.core.stream.InStream;
 import org.batonmpi.core.stream.OutStream;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Peer;
@@ -100,6 +101,7 @@ public final class VirtualConnection implements Peer, Task.Action, RouteListener
 
     /** Sends what is due to the peer, and tells whether that was everything. */
     @Override
+    @DontInline
     public boolean run() {
         if (gate.hasFailed() && verdict == null && peer.failure() == null) {
             return true; // Its state may be half changed, and nothing of that must reach the peer.
@@ -141,6 +143,7 @@ public final class VirtualConnection implements Peer, Task.Action, RouteListener
         return finished;
     }
 
+    @DontInline
     private void advanceRoute() {
         table.onContacted(this);
         poller.countWork();
@@ -152,6 +155,7 @@ public final class VirtualConnection implements Peer, Task.Action, RouteListener
         route.advance();
     }
 
+    @DontInline
     private void advanceClosing() {
         closing.advance(outbox.hasQueued(), !rendezvousReceiver.isIdle());
         if (peer.isActive() && isFinished() && !route.hasPaths()) {

@@ -1,5 +1,7 @@
 package org.batonmpi.core.wire;
 
+import org.batonmpi.jit.DontInline;
+
 /** Control packets that wait to be sent. They are kept on the heap, as words: header, envelope, count and payload. */
 public final class ControlQueue {
     private static final int ENVELOPE = 1;
@@ -35,11 +37,10 @@ public final class ControlQueue {
     public void add(long header, long envelope, Words payload) {
         int count = payload.bytes() / Long.BYTES;
         append(header, envelope, count);
-        for (int i = 0; i < count; i++) {
-            words[tail - count + i] = payload.get(i);
-        }
+        payload.copyTo(words, tail - count);
     }
 
+    @DontInline
     private void append(long header, long envelope, int count) {
         if (tail + PAYLOAD + count > words.length) {
             makeRoom(PAYLOAD + count);
@@ -50,6 +51,7 @@ public final class ControlQueue {
         tail += PAYLOAD + count;
     }
 
+    @DontInline
     private void makeRoom(int size) {
         int used = tail - head;
         long[] target = 2 * (used + size) > words.length ? new long[2 * (used + size)] : words;
@@ -71,11 +73,7 @@ public final class ControlQueue {
 
     /** Copies the oldest packet's payload, and returns the target. */
     public Words payload(Words target) {
-        target.clear();
-        for (int i = 0; i < words[head + COUNT]; i++) {
-            target.add(words[head + PAYLOAD + i]);
-        }
-        return target;
+        return target.read(words, head + PAYLOAD, (int) words[head + COUNT]);
     }
 
     public void removeFirst() {

@@ -1,27 +1,24 @@
 package org.batonmpi.core.wire;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.SharedRegion;
-import org.batonmpi.spi.Store;
-import org.jspecify.annotations.Nullable;
 
 /** The payload of a control packet: a few 64-bit words, being written or just read. */
 public final class Words {
-    private static final int MAX_BYTES = 5 * Long.BYTES;
+    private static final int MAX_WORDS = 5;
 
-    private final Store store = new Store(MAX_BYTES);
-    private int bytes;
+    private final long[] words = new long[MAX_WORDS];
+    private final Data data = Data.of(MemorySegment.ofArray(words));
+    private int count;
 
     public Words clear() {
-        bytes = 0;
+        count = 0;
         return this;
     }
 
     public Words add(long word) {
-        store.words().putLong(bytes, word);
-        bytes += Long.BYTES;
+        words[count++] = word;
         return this;
     }
 
@@ -30,29 +27,35 @@ public final class Words {
         return add(region.owner()).add(region.key()).add(region.offset() + offset);
     }
 
-    /** Takes the payload of a packet, through a view of its segment if there is one. */
-    public Words read(MemorySegment payload, @Nullable ByteBuffer view, long offset, int length) {
-        Packet.require(length <= MAX_BYTES && length % Long.BYTES == 0, "a control packet has a wrong length");
-        if (view == null) {
-            MemorySegment.copy(payload, offset, store.memory(), 0, length);
-        }
-        for (int done = 0; view != null && done < length; done += Long.BYTES) {
-            store.words().putLong(done, view.getLong((int) offset + done));
-        }
-        bytes = length;
+    /** Takes the payload of a packet. */
+    public Words read(MemorySegment payload, long offset, int length) {
+        count = length / Long.BYTES;
+        Packet.require(count <= MAX_WORDS && length % Long.BYTES == 0, "a control packet has a wrong length");
+        data.copyFrom(0, payload, offset, length);
         return this;
     }
 
+    /** Takes words out of an array. */
+    Words read(long[] source, int from, int length) {
+        System.arraycopy(source, from, words, 0, length);
+        count = length;
+        return this;
+    }
+
+    void copyTo(long[] target, int to) {
+        System.arraycopy(words, 0, target, to, count);
+    }
+
     public long get(int index) {
-        Packet.require(index * Long.BYTES < bytes, "a control packet is too short");
-        return store.words().getLong(index * Long.BYTES);
+        Packet.require(index < count, "a control packet is too short");
+        return words[index];
     }
 
     public Data data() {
-        return store;
+        return data;
     }
 
     public int bytes() {
-        return bytes;
+        return count * Long.BYTES;
     }
 }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.Peer;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ public final class Members {
         return peer != null ? peer : lookUp(rank);
     }
 
+    @DontInline
     private Peer lookUp(int rank) {
         Peer peer = Objects.requireNonNull(world).peer(rank);
         // A thread that reads the slot without synchronising must not see a half-built peer.

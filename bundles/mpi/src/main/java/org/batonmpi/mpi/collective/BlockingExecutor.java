@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.error.ErrorClass;
@@ -94,6 +95,7 @@ final class BlockingExecutor extends StepExecutor {
     }
 
     @Override
+    @DontInline
     void send(Channel channel, int to, Data data, long at, long bytes) {
         number();
         startHeld(false);
@@ -101,6 +103,7 @@ final class BlockingExecutor extends StepExecutor {
     }
 
     @Override
+    @DontInline
     void receive(Channel channel, int from, Data data, long at, long bytes) {
         number();
         startHeld(false);
@@ -114,6 +117,7 @@ final class BlockingExecutor extends StepExecutor {
         heldSignature = signature;
     }
 
+    @DontInline
     private boolean startHeld(boolean wait) {
         Data data = heldData;
         if (data == null) {
@@ -131,6 +135,7 @@ final class BlockingExecutor extends StepExecutor {
     }
 
     @Override
+    @DontInline
     void await() {
         rounds.awaitAll(startHeld(true));
         while (!rounds.settle()) {
@@ -140,6 +145,7 @@ final class BlockingExecutor extends StepExecutor {
     }
 
     @Override
+    @DontInline
     void copy(Data from, long at, long bytes, Data to, long toAt, long capacity) {
         startHeld(false);
         rounds.copy(from, at, bytes, to, toAt, capacity);
@@ -179,6 +185,7 @@ final class BlockingExecutor extends StepExecutor {
 
     @Override
     @Nullable
+    @DontInline
     Runnable end() {
         number();
         await();

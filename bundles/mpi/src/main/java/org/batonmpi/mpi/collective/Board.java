@@ -6,6 +6,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.function.BooleanSupplier;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Type;
@@ -34,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * message, which sleeps, makes progress and notices a death. If the lengths or the types differ, or a rank is absent,
  * all see so and do the collective by messages.
  */
-final class Board {
+final class Board implements BooleanSupplier {
     static final int MAX_RANKS = 16;
 
     private static final int SLOT_BYTES = 384;
@@ -57,8 +60,17 @@ final class Board {
     private final int size;
     private final Arena arena;
     private final ByteBuffer words;
+
+    /** The same, for what every round does. With fences, it is far less code to compile than {@link #WORD}. */
+    private final LongBuffer plain;
+
     private final Data memory;
     private int round;
+
+    /** The slot that this rank waits for, and its first word when it was last read. */
+    private int awaitedSlot;
+
+    private long awaitedWord;
 
     /** Whether a round has ended without some rank, which may therefore still be reading this one's operand. */
     private boolean outOfStep;
@@ -69,7 +81,8 @@ final class Board {
         this.channel = channel;
         this.device = channel.device();
         this.size = channel.size();
-        this.words = shared.asByteBuffer();
+        this.words = shared.asByteBuffer().order(ByteOrder.nativeOrder());
+        this.plain = words.asLongBuffer();
         this.memory = Buffers.ofFresh(words, 0, Type.BYTE);
     }
 
@@ -89,6 +102,7 @@ final class Board {
     }
 
     /** Does an allreduce, or with no operation a barrier. Returns false, at every rank, if messages have to do it. */
+    @DontInline
     boolean tryRound(
             BlockingExecutor steps, @Nullable Reduction op, Data in, long inAt, Data out, long outAt, long bytes) {
         steps.number();
@@ -105,9 +119,6 @@ final class Board {
             }
         }
         tellWaiters(steps);
-        if (length != ABSENT && !outOfStep) {
-            claimNextSlot();
-        }
         if (op != null && alike && bytes != 0 && !steps.hasFailed()) {
             ReductionAlgorithms.fold(steps, op, steps.operands, scratch, out, outAt, bytes);
         }
@@ -115,6 +126,7 @@ final class Board {
     }
 
     /** Judges an entry that differs from this rank's. Returns false if the collective has failed. */
+    @DontInline
     private boolean needsMessages(BlockingExecutor steps, int entry, int rank, int theirs) {
         int signature = theirs >>> LENGTH_BITS & ((1 << Device.SIGNATURE_BITS) - 1);
         if (theirs == MISSING) {
@@ -140,23 +152,12 @@ final class Board {
         return steps.scratch(StepExecutor.Slot.INCOMING, size * bytes);
     }
 
-    /**
-     * Takes the next round's slot out of the others' caches, so that posting need not. All have begun this round, so they
-     * have done with that slot, and none looks for this round in it.
-     */
-    private void claimNextSlot() {
-        WORD.setOpaque(words, slotOf(channel.rank(), round + 1), (long) round << 32);
-    }
-
     private int slotOf(int rank) {
-        return slotOf(rank, round);
-    }
-
-    private static int slotOf(int rank, int inRound) {
-        return (1 + 2 * rank + (inRound & 1)) * SLOT_BYTES;
+        return (1 + 2 * rank + (round & 1)) * SLOT_BYTES;
     }
 
     /** Returns the entry that it has posted. */
+    @DontInline
     private int post(BlockingExecutor steps, Data in, long inAt, long bytes) {
         int slot = slotOf(channel.rank());
         boolean present = bytes <= MAX_OPERAND_BYTES
@@ -167,36 +168,56 @@ final class Board {
         }
         int length = present && !steps.hasFailed() ? (int) bytes : ABSENT;
         int entry = steps.sequence() << NUMBER_SHIFT | steps.signature << LENGTH_BITS | length;
-        // Pairs with getAcquire in await: a visible round implies a complete operand.
-        WORD.setRelease(words, slot, (long) round << 32 | Integer.toUnsignedLong(entry));
+        publish(slot, entry);
         return entry;
     }
 
+    private void publish(int slot, int entry) {
+        // Pairs with the fence in acquire: a visible round implies a complete operand.
+        VarHandle.releaseFence();
+        plain.put(slot / Long.BYTES, (long) round << 32 | Integer.toUnsignedLong(entry));
+    }
+
+    @DontInline
+    private long acquire(int at) {
+        long word = plain.get(at / Long.BYTES);
+        VarHandle.acquireFence();
+        return word;
+    }
+
     /** Comes after posting, and before this rank sleeps or leaves. Its fence costs nothing by then. */
+    @DontInline
     private void tellWaiters(BlockingExecutor steps) {
         int at = slotOf(channel.rank()) + WAITERS;
         // With the atomic update in awaitMessage: either this sees the bit, or that sees the round.
         VarHandle.fullFence();
-        long waiting = (long) WORD.getAcquire(words, at) == 0 ? 0 : (long) WORD.getAndSet(words, at, 0L);
-        for (; waiting != 0; waiting &= waiting - 1) {
+        if (acquire(at) != 0) {
+            wake(steps, at);
+        }
+    }
+
+    @DontInline
+    private void wake(BlockingExecutor steps, int at) {
+        for (long waiting = (long) WORD.getAndSet(words, at, 0L); waiting != 0; waiting &= waiting - 1) {
             steps.send(channel, Long.numberOfTrailingZeros(waiting), Data.EMPTY, 0, 0);
         }
     }
 
     /** Returns the entry that a rank has posted, or {@link #MISSING} with the collective failed. */
+    @DontInline
     private int await(BlockingExecutor steps, int rank) {
-        int slot = slotOf(rank);
-        for (int turn = 0; ; turn++) {
-            long word = (long) WORD.getAcquire(words, slot);
-            if (isCurrent(word)) {
-                return (int) word;
-            }
-            if (!device.linger(turn)) {
-                return awaitMessage(steps, rank);
-            }
-        }
+        awaitedSlot = slotOf(rank);
+        return device.linger(this) ? (int) awaitedWord : awaitMessage(steps, rank);
     }
 
+    /** Tells whether the rank that this one waits for has posted. */
+    @Override
+    public boolean getAsBoolean() {
+        awaitedWord = acquire(awaitedSlot);
+        return isCurrent(awaitedWord);
+    }
+
+    @DontInline
     private int awaitMessage(BlockingExecutor steps, int rank) {
         tellWaiters(steps);
         int slot = slotOf(rank);
@@ -208,7 +229,7 @@ final class Board {
             steps.receive(channel, rank, Data.EMPTY, 0, 0);
             steps.await();
         }
-        long word = (long) WORD.getAcquire(words, slot);
+        long word = acquire(slot);
         if (isCurrent(word)) {
             return (int) word;
         }

@@ -2,6 +2,7 @@ package org.batonmpi.mpi.collective;
 
 import java.util.concurrent.atomic.AtomicReference;
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.op.OperandArrays;
 import org.batonmpi.mpi.op.Reduction;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What the collectives keep for one communicator. */
 public final class CollectiveState {
     /** A board repays its making after about so many barriers and allreduces. It is tried again at each doubling. */
-    private static final long BOARD_AFTER_CALLS = 512;
+    private static final long BOARD_AFTER_CALLS = 64;
 
     /** Reaches the ranks that a call's arguments refer to: on an intercommunicator, the remote group. */
     final Channel channel;
@@ -116,6 +117,7 @@ public final class CollectiveState {
     }
 
     /** Starts a collective: a blocking one if there is no request. It counts only once it has accepted its arguments. */
+    @DontInline
     StepExecutor begin(CollectiveKind call, @Nullable Operation request) {
         StepExecutor steps = request != null ? new Schedule(this, request) : beginBlocking();
         CollectiveKind whole = enclosingCall;

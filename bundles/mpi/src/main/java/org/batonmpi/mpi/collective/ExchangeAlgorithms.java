@@ -3,6 +3,7 @@ package org.batonmpi.mpi.collective;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.spi.Data;
 
@@ -68,6 +69,7 @@ final class ExchangeAlgorithms {
     }
 
     /** Sends each rank its block of {@link StepExecutor#sent} and receives its block of {@link StepExecutor#received}. */
+    @DontInline
     static void allToAll(StepExecutor steps, Channel channel, boolean inter, boolean copyOwn) {
         int size = channel.size();
         int rank = channel.rank();
@@ -87,6 +89,7 @@ final class ExchangeAlgorithms {
     }
 
     /** Completes, within the local group, an array of equal blocks of which each rank has its own. */
+    @DontInline
     static void allGather(StepExecutor steps, CollectiveState state, Data data, long at, long each) {
         Channel channel = state.local;
         int size = channel.size();

@@ -2,6 +2,7 @@ package org.batonmpi.mpi.collective;
 
 import java.util.Arrays;
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.Type;
@@ -47,6 +48,7 @@ final class RankBlocks {
         }
     }
 
+    @DontInline
     void add(Data piece, long position, long length) {
         if (size == data.length) {
             data = Arrays.copyOf(data, 2 * size + 2);
@@ -73,6 +75,7 @@ final class RankBlocks {
     }
 
     /** Checks and appends a piece of the program's buffer. It is written to if these are the received blocks. */
+    @DontInline
     void open(StepExecutor steps, @Nullable Object buffer, long offset, long shift, long count, @Nullable Type given) {
         if (given == null) {
             throw new MPIException(ErrorClass.TYPE, "the datatype is null, freed or not committed");
@@ -87,6 +90,7 @@ final class RankBlocks {
     }
 
     /** Appends block {@code index} of a buffer, where each has {@code count} items unless the arrays say otherwise. */
+    @DontInline
     void openBlock(
             StepExecutor steps,
             @Nullable Object buffer,

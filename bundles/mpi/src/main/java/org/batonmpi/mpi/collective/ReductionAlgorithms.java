@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.collective;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -37,6 +38,7 @@ final class ReductionAlgorithms {
     }
 
     /** Combines two or more operands. The scratch memory has a place for each, where it may already lie. */
+    @DontInline
     static void fold(
             StepExecutor steps, Reduction op, RankBlocks operands, Data scratch, Data out, long outAt, long bytes) {
         int count = operands.size();

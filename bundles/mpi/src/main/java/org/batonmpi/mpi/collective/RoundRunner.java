@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.TypeCodes;
@@ -115,6 +116,7 @@ final class RoundRunner {
         return failure;
     }
 
+    @DontInline
     void fail(RuntimeException cause) {
         if (failure == null) {
             failure = ErrorClass.wrap(cause);
@@ -240,6 +242,7 @@ final class RoundRunner {
     }
 
     /** Ends a round whose transfers are all done. Returns false if a round of {@link #awaitReason} must follow. */
+    @DontInline
     boolean settle() {
         DeviceException earlier = refusal;
         for (int i = 0; i < started; i++) {

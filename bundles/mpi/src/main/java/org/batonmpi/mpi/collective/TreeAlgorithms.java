@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.collective;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.op.Reduction;
 import org.batonmpi.spi.Data;
@@ -26,6 +27,7 @@ final class TreeAlgorithms {
         return root >= first && root - first < span ? root : first;
     }
 
+    @DontInline
     static void broadcast(StepExecutor steps, CollectiveState state, int root, Data data, long at, long bytes) {
         Channel channel = state.local;
         int size = channel.size();
@@ -84,6 +86,7 @@ final class TreeAlgorithms {
     }
 
     /** Reduces to {@code out} at the root, which may be the very place of its input. Others do not use it. */
+    @DontInline
     static void reduce(
             StepExecutor steps,
             CollectiveState state,

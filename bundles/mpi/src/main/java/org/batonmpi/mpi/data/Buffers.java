@@ -5,6 +5,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +41,10 @@ public final class Buffers {
      *
      * @param blocking whether the calling thread stays in Baton's code for as long as the data is used
      */
+    @DontInline
     public static Data open(
             @Nullable Object buffer, long offset, long shift, long count, Type type, boolean writes, boolean blocking) {
-        ProgramBuffer memory = buffer == null ? null : ProgramBufferCache.of(buffer);
+        ProgramBuffer memory = buffer == null ? null : ProgramBufferCache.of(buffer, count * type.size());
         if (memory == null || count <= 0 || type.isObject()) {
             return openUnusual(buffer, offset + shift, count, type, writes);
         }
@@ -71,6 +73,7 @@ public final class Buffers {
         return type.sequence.kind == ElementKind.BYTE && kind != ElementKind.BOOLEAN;
     }
 
+    @DontInline
     private static Data openUnusual(@Nullable Object buffer, long origin, long count, Type type, boolean writes) {
         if (count < 0) {
             throw new MPIException(ErrorClass.COUNT, "the count is negative: " + count);
@@ -87,6 +90,7 @@ public final class Buffers {
         throw mismatch(buffer, type);
     }
 
+    @DontInline
     private static Data openCloseable(ProgramBuffer memory, long origin, long count, Type type, boolean blocking) {
         MemorySegment segment = Objects.requireNonNull(memory.segment());
         if (!segment.scope().isAlive()) {
@@ -138,13 +142,18 @@ public final class Buffers {
 
     /** Returns a buffer that Baton made for one use, and large enough, as items that start at {@code shift}. */
     public static Data ofFresh(Object array, long shift, Type type) {
-        ProgramBuffer memory = Objects.requireNonNull(ProgramBuffer.wrap(array));
+        ProgramBuffer memory = Objects.requireNonNull(ProgramBuffer.wrap(array, true));
         return type.isContiguous() ? memory : new NoncontiguousData(memory, type, shift);
     }
 
     /** Returns what {@link #memory} gave as items of a noncontiguous type, the first of which lies at {@code shift}. */
     public static Data view(Data memory, long shift, Type type) {
         return ((ProgramBuffer) memory).view(type, shift);
+    }
+
+    /** Returns the array that data is, from its first element, if it has elements of 4 or 8 bytes and of this kind. */
+    public static @Nullable Object arrayOf(Data data, ElementKind kind) {
+        return data instanceof ProgramBuffer memory && memory.kind == kind && memory.start == 0 ? memory.array : null;
     }
 
     /** Returns the size of a primitive buffer in bytes. */
@@ -183,6 +192,7 @@ public final class Buffers {
     }
 
     /** Copies as a message would. */
+    @DontInline
     public static void copy(Data from, long position, Data to, long toPosition, long bytes) {
         if (!(bytes > 0
                 && bytes <= WordData.FEW_BYTES
@@ -218,9 +228,14 @@ public final class Buffers {
             return shift;
         }
         if (offset < 0 || offset > memory.bytes) {
-            throw new MPIException(ErrorClass.BUFFER, "offset " + offset + " is outside " + describe(memory.buffer));
+            throw outside(offset, memory);
         }
         return offset * (memory.kind != null ? memory.kind : type.unit()).bytes() + shift;
+    }
+
+    @DontInline
+    private static MPIException outside(long offset, ProgramBuffer memory) {
+        return new MPIException(ErrorClass.BUFFER, "offset " + offset + " is outside " + describe(memory.buffer));
     }
 
     static void checkBounds(Object buffer, long capacity, long origin, long count, Type type) {
@@ -234,6 +249,7 @@ public final class Buffers {
         checkAnyBounds(buffer, capacity, origin, count, type);
     }
 
+    @DontInline
     private static void checkAnyBounds(Object buffer, long capacity, long origin, long count, Type type) {
         long low;
         long high;
@@ -255,6 +271,7 @@ public final class Buffers {
         }
     }
 
+    @DontInline
     static MPIException mismatch(Object buffer, Type type) {
         return new MPIException(ErrorClass.TYPE, describe(buffer) + " cannot be used as " + type);
     }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 
 /**
@@ -129,6 +130,7 @@ abstract sealed class Layout {
         }
 
         @Override
+        @DontInline
         void walk(
                 LayoutVisitor visitor,
                 Data memory,

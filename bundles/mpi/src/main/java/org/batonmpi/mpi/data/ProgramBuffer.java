@@ -12,6 +12,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.memory.SharedBuffers;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +33,37 @@ sealed class ProgramBuffer extends WordData {
     /** Whether only one thread may touch it. */
     final boolean confined;
 
+    /** Whether it serves more than one small message. */
+    private final boolean lasting;
+
     private @Nullable ProgramBuffer unconfined;
     private @Nullable NoncontiguousData @Nullable [] views;
 
     private ProgramBuffer(
-            Object buffer, MemorySegment segment, @Nullable ByteBuffer direct, @Nullable ElementKind kind) {
+            Object buffer,
+            MemorySegment segment,
+            @Nullable ByteBuffer direct,
+            @Nullable ElementKind kind,
+            boolean lasting) {
         boolean closeable = segment.isNative() && Scopes.isCloseable(segment.scope());
         boolean stable = segment.isNative() && !closeable;
-        super(segment, direct, stable, stable ? SharedBuffers.regionOf(segment) : null, closeable);
+        super(segment, direct, stable, stable && lasting ? SharedBuffers.regionOf(segment) : null, closeable);
         this.buffer = buffer;
         this.bytes = segment.byteSize();
         this.kind = kind;
         this.readOnly = segment.isReadOnly();
         this.confined = closeable && !segment.isAccessibleBy(Scopes.STRANGER);
+        this.lasting = lasting;
+    }
+
+    private ProgramBuffer(Object array, MemorySegment segment, ElementKind kind, int length, boolean lasting) {
+        super(segment, array, kind.bytes());
+        this.buffer = array;
+        this.bytes = (long) length * kind.bytes();
+        this.kind = kind;
+        this.readOnly = false;
+        this.confined = false;
+        this.lasting = lasting;
     }
 
     private ProgramBuffer(ProgramBuffer confined, MemorySegment alias) {
@@ -54,6 +73,7 @@ sealed class ProgramBuffer extends WordData {
         this.kind = null;
         this.readOnly = confined.readOnly;
         this.confined = false;
+        this.lasting = confined.lasting;
     }
 
     private ProgramBuffer(boolean[] array) {
@@ -62,37 +82,48 @@ sealed class ProgramBuffer extends WordData {
         this.kind = ElementKind.BOOLEAN;
         this.readOnly = false;
         this.confined = false;
+        this.lasting = true;
     }
 
-    /** Returns null if it is no kind of primitive buffer. */
-    static @Nullable ProgramBuffer wrap(Object buffer) {
-        if (buffer instanceof Buffer nio) {
-            Buffer whole = nio.duplicate().clear();
-            ByteBuffer direct = whole instanceof ByteBuffer own && own.isDirect() ? own : null;
-            return new ProgramBuffer(
-                    buffer, MemorySegment.ofBuffer(whole), direct, nio.isDirect() ? null : kindOf(nio));
-        } else if (buffer instanceof byte[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.BYTE);
+    /**
+     * Returns null if it is no kind of primitive buffer.
+     *
+     * @param lasting false if it is for one small message, which gains nothing from shared memory or from kept views
+     */
+    @DontInline
+    static @Nullable ProgramBuffer wrap(Object buffer, boolean lasting) {
+        if (buffer instanceof double[] array) {
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), ElementKind.DOUBLE, array.length, lasting);
         } else if (buffer instanceof int[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.INT);
-        } else if (buffer instanceof long[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.LONG);
-        } else if (buffer instanceof double[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.DOUBLE);
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), ElementKind.INT, array.length, lasting);
+        }
+        return buffer instanceof Buffer nio ? wrapBuffer(nio, lasting) : wrapOther(buffer, lasting);
+    }
+
+    @DontInline
+    private static ProgramBuffer wrapBuffer(Buffer nio, boolean lasting) {
+        Buffer whole = nio.duplicate().clear();
+        ByteBuffer direct = whole instanceof ByteBuffer own && own.isDirect() ? own : null;
+        return new ProgramBuffer(
+                nio, MemorySegment.ofBuffer(whole), direct, nio.isDirect() ? null : kindOf(nio), lasting);
+    }
+
+    @DontInline
+    private static @Nullable ProgramBuffer wrapOther(Object buffer, boolean lasting) {
+        if (buffer instanceof long[] array) {
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), ElementKind.LONG, array.length, lasting);
         } else if (buffer instanceof float[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.FLOAT);
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), ElementKind.FLOAT, array.length, lasting);
         } else if (buffer instanceof char[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.CHAR);
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), ElementKind.CHAR, array.length, lasting);
         } else if (buffer instanceof short[] array) {
-            return wrap(buffer, MemorySegment.ofArray(array), ElementKind.SHORT);
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), ElementKind.SHORT, array.length, lasting);
+        } else if (buffer instanceof byte[] array) {
+            return new ProgramBuffer(array, MemorySegment.ofArray(array), null, ElementKind.BYTE, lasting);
         } else if (buffer instanceof boolean[] array) {
             return Booleans.over(array);
         }
-        return buffer instanceof MemorySegment segment ? wrap(buffer, segment, null) : null;
-    }
-
-    private static ProgramBuffer wrap(Object buffer, MemorySegment segment, @Nullable ElementKind kind) {
-        return new ProgramBuffer(buffer, segment, null, kind);
+        return buffer instanceof MemorySegment segment ? new ProgramBuffer(buffer, segment, null, null, lasting) : null;
     }
 
     /** Returns the kind of a typed buffer's elements, or null for a buffer of bytes. */
@@ -132,6 +163,11 @@ sealed class ProgramBuffer extends WordData {
         if (first > origin) {
             first = origin;
         }
+        return lasting ? keptView(type, first) : new NoncontiguousData(this, type, first);
+    }
+
+    @DontInline
+    private NoncontiguousData keptView(Type type, long first) {
         @Nullable NoncontiguousData[] known = views;
         if (known == null) {
             known = new NoncontiguousData[VIEWS];

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.batonmpi.jit.DontInline;
 
 /**
  * Copies words that lie {@code stride} apart in a buffer to places {@code step} apart in an array of bytes, and back.
@@ -43,18 +44,21 @@ final class StridedCopies {
         }
     }
 
+    @DontInline
     private static void gatherDensely(ByteBuffer from, int at, int stride, byte[] to, int first, int end) {
         for (int i = first, place = at; i < end; i += Long.BYTES, place += stride) {
             LONG.set(to, i, from.getLong(place));
         }
     }
 
+    @DontInline
     private static void gatherDensely(double[] from, int at, int stride, byte[] to, int first, int end) {
         for (int i = first, place = at; i < end; i += Long.BYTES, place += stride) {
             LONG.set(to, i, Double.doubleToRawLongBits(from[place]));
         }
     }
 
+    @DontInline
     private static void gatherLongs(WordData from, long at, long stride, byte[] to, int first, int step, int end) {
         long place = at;
         for (int i = first; i < end; i += step, place += stride) {
@@ -62,6 +66,7 @@ final class StridedCopies {
         }
     }
 
+    @DontInline
     private static void gatherInts(WordData from, long at, long stride, byte[] to, int first, int step, int end) {
         long place = at;
         for (int i = first; i < end; i += step, place += stride) {
@@ -69,18 +74,21 @@ final class StridedCopies {
         }
     }
 
+    @DontInline
     private static void scatterDensely(ByteBuffer to, int at, int stride, byte[] from, int first, int end) {
         for (int i = first, place = at; i < end; i += Long.BYTES, place += stride) {
             to.putLong(place, (long) LONG.get(from, i));
         }
     }
 
+    @DontInline
     private static void scatterDensely(double[] to, int at, int stride, byte[] from, int first, int end) {
         for (int i = first, place = at; i < end; i += Long.BYTES, place += stride) {
             to[place] = Double.longBitsToDouble((long) LONG.get(from, i));
         }
     }
 
+    @DontInline
     private static void scatterLongs(WordData to, long at, long stride, byte[] from, int first, int step, int end) {
         long place = at;
         for (int i = first; i < end; i += step, place += stride) {
@@ -88,6 +96,7 @@ final class StridedCopies {
         }
     }
 
+    @DontInline
     private static void scatterInts(WordData to, long at, long stride, byte[] from, int first, int step, int end) {
         long place = at;
         for (int i = first; i < end; i += step, place += stride) {

@@ -2,6 +2,7 @@ package org.batonmpi.mpi.data;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +19,10 @@ final class WordCopier extends LayoutVisitor {
 
     private final byte[] buffer = new byte[BYTES];
     private final MemorySegment segment = MemorySegment.ofArray(buffer);
+    private final Data staging = Data.of(segment);
     private boolean packs;
 
+    @DontInline
     static void copy(
             NoncontiguousData typed, boolean packs, long position, MemorySegment packed, long packedAt, long length) {
         int slot = (int) Thread.currentThread().threadId() & (IDLE.length() - 1);
@@ -31,17 +34,18 @@ final class WordCopier extends LayoutVisitor {
         for (long done = 0; done < length; done += BYTES) {
             long piece = Math.min(BYTES, length - done);
             if (!packs) {
-                MemorySegment.copy(packed, packedAt + done, copier.segment, 0, piece);
+                copier.staging.copyFrom(0, packed, packedAt + done, piece);
             }
             typed.type.tiled.walk(copier, typed.memory, typed.origin, position + done, piece, copier.segment, 0);
             if (packs) {
-                MemorySegment.copy(copier.segment, 0, packed, packedAt + done, piece);
+                copier.staging.copyTo(0, packed, packedAt + done, piece);
             }
         }
         IDLE.setRelease(slot, copier);
     }
 
     @Override
+    @DontInline
     void move(
             Data memory,
             long at,

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
 import org.batonmpi.spi.SharedRegion;
@@ -48,6 +49,16 @@ abstract sealed class WordData extends Data permits ProgramBuffer {
         this.start = array != null ? segment.address() : 0;
         this.width = (byte) (wide ? Long.BYTES : narrow ? Integer.BYTES : 0);
         this.closeable = closeable;
+    }
+
+    /** Takes a whole array, whose words are reached through it if its elements have 4 or 8 bytes. */
+    WordData(MemorySegment segment, Object array, int elementBytes) {
+        super(segment, false, null);
+        this.view = null;
+        this.array = elementBytes >= Integer.BYTES ? array : null;
+        this.start = 0;
+        this.width = (byte) (elementBytes >= Integer.BYTES ? elementBytes : 0);
+        this.closeable = false;
     }
 
     /** Makes data that has no segment and no words. */
@@ -109,6 +120,7 @@ abstract sealed class WordData extends Data permits ProgramBuffer {
     }
 
     /** Copies one word or a few, and returns false if that cannot be done by words. */
+    @DontInline
     final boolean tryCopy(long at, WordData to, long toAt, int length) {
         try {
             if (length % Long.BYTES == 0 && has(Long.BYTES, at, 0) && to.has(Long.BYTES, toAt, 0)) {
@@ -131,6 +143,7 @@ abstract sealed class WordData extends Data permits ProgramBuffer {
     }
 
     @Override
+    @DontInline
     public final boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
         int word = wordFor(position, length);
         if (word == Long.BYTES) {
@@ -145,6 +158,7 @@ abstract sealed class WordData extends Data permits ProgramBuffer {
     }
 
     @Override
+    @DontInline
     public final boolean tryCopyFrom(long position, ByteBuffer source, int index, int length) {
         int word = wordFor(position, length);
         if (word == Long.BYTES) {

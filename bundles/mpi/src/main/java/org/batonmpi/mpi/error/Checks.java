@@ -1,6 +1,7 @@
 package org.batonmpi.mpi.error;
 
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.device.Operation;
 import org.batonmpi.spi.device.Operations;
@@ -20,9 +21,14 @@ public final class Checks {
 
     public static int tag(int tag) {
         if (tag < 0) {
-            throw new MPIException(ErrorClass.TAG, "the tag is " + tag + ", but must be from 0 up");
+            throw badTag(tag);
         }
         return tag;
+    }
+
+    @DontInline
+    private static MPIException badTag(int tag) {
+        return new MPIException(ErrorClass.TAG, "the tag is " + tag + ", but must be from 0 up");
     }
 
     private static MPIException badRank(String what, int rank, int size) {

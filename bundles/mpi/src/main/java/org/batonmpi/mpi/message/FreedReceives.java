@@ -9,6 +9,7 @@ import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.error.ErrorClass;
 import org.batonmpi.mpi.error.ErrorScope;
 import org.batonmpi.spi.device.Device;
@@ -91,6 +92,7 @@ public final class FreedReceives {
         return UNREPORTED.getAndSet(null);
     }
 
+    @DontInline
     private static void sweep(boolean closed) {
         // An object may call MPI while it is being read.
         if (LOCK.isHeldByCurrentThread()) {

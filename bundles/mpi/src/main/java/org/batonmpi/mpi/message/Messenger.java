@@ -1,5 +1,6 @@
 package org.batonmpi.mpi.message;
 
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.channel.Channel;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.StagedData;
@@ -34,6 +35,7 @@ public final class Messenger {
         this.size = channel.size();
     }
 
+    @DontInline
     public void send(@Nullable Object buffer, long offset, long count, Type type, int dest, int tag) {
         Data data = Buffers.source(buffer, offset, count, type, true);
         if (isUsual(dest, tag) && !type.isObject()) {
@@ -67,6 +69,7 @@ public final class Messenger {
     }
 
     /** Starts a standard send. */
+    @DontInline
     public void startSend(
             Operation operation, @Nullable Object buffer, long offset, long count, Type type, int dest, int tag) {
         Data data = Buffers.source(buffer, offset, count, type, false);
@@ -129,7 +132,11 @@ public final class Messenger {
 
     public void receive(
             Operation operation, @Nullable Object buffer, long offset, long count, Type type, int source, int tag) {
-        Data data = Buffers.sink(buffer, offset, count, type, true);
+        receiveInto(operation, Buffers.sink(buffer, offset, count, type, true), offset, count, type, source, tag);
+    }
+
+    @DontInline
+    private void receiveInto(Operation operation, Data data, long offset, long count, Type type, int source, int tag) {
         long at = Buffers.position(data, offset, type);
         long capacity = Buffers.length(data, count, type);
         if (isUsual(source, tag)) {
@@ -168,6 +175,12 @@ public final class Messenger {
     public @Nullable StagedData startReceive(
             Operation operation, @Nullable Object buffer, long offset, long count, Type type, int source, int tag) {
         Data data = Buffers.sink(buffer, offset, count, type, false);
+        post(operation, data, offset, count, type, source, tag);
+        return data instanceof StagedData staged ? staged : null;
+    }
+
+    @DontInline
+    private void post(Operation operation, Data data, long offset, long count, Type type, int source, int tag) {
         long at = Buffers.position(data, offset, type);
         long capacity = Buffers.length(data, count, type);
         if (isUsual(source, tag)) {
@@ -176,9 +189,9 @@ public final class Messenger {
         } else {
             postUnusual(operation, data, at, capacity, source, tag);
         }
-        return data instanceof StagedData staged ? staged : null;
     }
 
+    @DontInline
     private void postUnusual(Operation operation, Data data, long at, long capacity, int source, int tag) {
         if (checkSource(source, tag)) {
             device.startReceive(operation, from(source), channel.receiveContext(), source, tag, data, at, capacity);
@@ -189,6 +202,7 @@ public final class Messenger {
     }
 
     /** Sends and receives at once. If both use the same place in one buffer, it sends a copy. */
+    @DontInline
     public void exchange(
             Operation receive,
             @Nullable Object sendBuffer,
@@ -203,11 +217,44 @@ public final class Messenger {
             Type type,
             int source,
             int tag) {
-        checkDestination(dest, sendTag);
-        Data data = Buffers.source(sendBuffer, sendOffset, sendCount, sendType, true);
+        boolean sends = checkDestination(dest, sendTag);
+        checkSource(source, tag);
+        Data outgoing = Buffers.source(sendBuffer, sendOffset, sendCount, sendType, true);
+        Data data = Buffers.sink(buffer, offset, count, type, false);
+        if (!sends || trySend(outgoing, sendOffset, sendCount, sendType, dest, sendTag)) {
+            try {
+                receiveInto(receive, data, offset, count, type, source, tag);
+            } catch (Error e) {
+                // The call has sent, and cannot be made again.
+                device.fail(e);
+                throw e;
+            }
+            return;
+        }
         Payload payload =
-                Payload.of(data, sendOffset, sendCount, sendType, sendBuffer == buffer && sendOffset == offset);
-        StagedData staged = startReceive(receive, buffer, offset, count, type, source, tag);
+                Payload.of(outgoing, sendOffset, sendCount, sendType, sendBuffer == buffer && sendOffset == offset);
+        post(receive, data, offset, count, type, source, tag);
+        sendBeside(receive, payload, dest, sendTag);
+        conclude(receive, data, type);
+    }
+
+    /** Sends to a rank that has been checked, if that needs no waiting. */
+    private boolean trySend(Data data, long offset, long count, Type type, int dest, int tag) {
+        return !type.isObject()
+                && device.trySend(
+                        channel.peer(dest),
+                        channel.sendContext(dest),
+                        channel.rank(),
+                        tag,
+                        type.code(),
+                        data,
+                        Buffers.position(data, offset, type),
+                        count * type.size());
+    }
+
+    /** Sends while a receive is posted, and then waits for that. */
+    @DontInline
+    private void sendBeside(Operation receive, Payload payload, int dest, int sendTag) {
         try {
             send(payload, dest, sendTag);
         } catch (RuntimeException e) {
@@ -219,7 +266,6 @@ public final class Messenger {
             throw e;
         }
         awaitOwn(receive);
-        conclude(receive, staged, type);
     }
 
     private void withdraw(Operation receive) {
@@ -233,6 +279,7 @@ public final class Messenger {
     }
 
     /** Waits for a message. */
+    @DontInline
     public void probe(Operation operation, int source, int tag, boolean claim) {
         if (checkSource(source, tag)) {
             device.startProbe(operation, from(source), channel.receiveContext(), source, tag, claim);
@@ -246,6 +293,7 @@ public final class Messenger {
     }
 
     /** Tells whether a message is there. */
+    @DontInline
     public boolean tryProbe(Operation operation, int source, int tag, boolean claim) {
         if (!checkSource(source, tag)) {
             endAtOnce(operation);
@@ -288,6 +336,7 @@ public final class Messenger {
     }
 
     /** Comes after posting, so that a death at the same moment is seen either here or by {@link #onMemberFailed}. */
+    @DontInline
     private void failIfMemberFailed(int source) {
         DeviceException reason = memberFailure;
         if (reason != null && source == Device.ANY) {
@@ -309,6 +358,7 @@ public final class Messenger {
         return check("the source", source, source == Device.ANY, tag, tag == Device.ANY);
     }
 
+    @DontInline
     private boolean check(String role, int rank, boolean anyRank, int tag, boolean anyTag) {
         if (!anyTag) {
             Checks.tag(tag);

@@ -1,6 +1,7 @@
 package org.batonmpi.mpi.message;
 
 import mpi.MPIException;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.data.StagedData;
 import org.batonmpi.mpi.data.Type;
 import org.batonmpi.mpi.data.TypeCodes;
@@ -26,6 +27,7 @@ public final class ReceiveChecks {
     }
 
     /** Ends it in the program's own thread: moves staged data into place, and throws a failure. */
+    @DontInline
     public static void finish(Operation operation, @Nullable Data data, @Nullable Type type) {
         if (type != null && isOfAnotherType(operation, type)) {
             throw new MPIException(

@@ -3,6 +3,7 @@ package org.batonmpi.mpi.op;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.mpi.data.Buffers;
 import org.batonmpi.mpi.data.ElementKind;
 import org.batonmpi.mpi.data.Type;
@@ -10,11 +11,17 @@ import org.batonmpi.spi.Data;
 
 /** A predefined operation on a datatype. */
 final class BuiltinReduction extends Reduction {
+    /** Below this size, looking for the arrays takes longer than copying. */
+    private static final int IN_PLACE_FROM_BYTES = 256;
+
     private final Builtin op;
     private final ElementKind kind;
     private final int shift;
     private final int pieceBytes;
     private final boolean complexProduct;
+
+    /** Whether the kernels compute it. */
+    private final boolean isElementwise;
 
     BuiltinReduction(Builtin op, Type type) {
         super(type, grainOf(type));
@@ -22,6 +29,7 @@ final class BuiltinReduction extends Reduction {
         this.kind = type.element();
         this.shift = Integer.numberOfTrailingZeros(kind.bytes());
         this.pieceBytes = OperandArrays.BYTES - OperandArrays.BYTES % grain();
+        this.isElementwise = !op.isOneSidedOnly() && op != Builtin.MINLOC && op != Builtin.MAXLOC;
         this.complexProduct = op == Builtin.PROD && type.shape() == Type.Shape.COMPLEX;
     }
 
@@ -40,55 +48,82 @@ final class BuiltinReduction extends Reduction {
     }
 
     @Override
+    @DontInline
     public void combine(
             Data left, long leftAt, Data right, long rightAt, Data out, long outAt, long bytes, OperandArrays arrays) {
+        if (bytes >= IN_PLACE_FROM_BYTES && isElementwise) {
+            if (tryInResult(left, leftAt, right, rightAt, out, outAt, bytes)
+                    || tryInResult(right, rightAt, left, leftAt, out, outAt, bytes)) {
+                return;
+            }
+        }
         OperandArrays.Pair pair = arrays.of(kind);
         for (long done = 0; done < bytes; done += pieceBytes) {
             int piece = (int) Math.min(pieceBytes, bytes - done);
             Buffers.copy(left, leftAt + done, pair.left(), 0, piece);
             Buffers.copy(right, rightAt + done, pair.right(), 0, piece);
-            if (!op.isOneSidedOnly()) {
-                apply(pair, piece);
+            if (isElementwise) {
+                apply(pair.x(), pair.y(), 0, piece >> shift);
+            } else if (!op.isOneSidedOnly()) {
+                locate(pair, piece);
             }
             Buffers.copy(op == Builtin.NO_OP ? pair.left() : pair.right(), 0, out, outAt + done, piece);
         }
     }
 
-    private void apply(OperandArrays.Pair pair, int bytes) {
-        int n = bytes >> shift;
-        Object y = pair.y();
-        if (op == Builtin.MINLOC || op == Builtin.MAXLOC) {
-            locate(
-                    Objects.requireNonNull(pair.left().segment()),
-                    Objects.requireNonNull(pair.right().segment()),
-                    bytes);
-        } else if (pair.x() instanceof double[] x) {
-            if (complexProduct) {
-                FloatingKernels.multiplyComplex(x, (double[]) y, n);
-            } else {
-                FloatingKernels.apply(op, x, (double[]) y, n);
+    /**
+     * Computes in the result's own array, which saves two copies of three. The compiler vectorises that only if one operand lies
+     * at the same index of another array. The operands may change places, since these operations commute.
+     */
+    @DontInline
+    private boolean tryInResult(Data one, long oneAt, Data other, long otherAt, Data out, long outAt, long bytes) {
+        Object x = Buffers.arrayOf(one, kind);
+        Object y = Buffers.arrayOf(out, kind);
+        if (x == null || y == null || x == y || oneAt != outAt || outAt % kind.bytes() != 0) {
+            return false;
+        }
+        for (long done = 0; done < bytes; done += pieceBytes) {
+            long piece = Math.min(pieceBytes, bytes - done);
+            if (other != out || otherAt != outAt) {
+                Buffers.copy(other, otherAt + done, out, outAt + done, piece);
             }
-        } else if (pair.x() instanceof float[] x) {
+            apply(x, y, (int) ((outAt + done) >> shift), (int) ((outAt + done + piece) >> shift));
+        }
+        return true;
+    }
+
+    @DontInline
+    @SuppressWarnings("IfChainToSwitch") // A pattern switch would bootstrap method handles in the first reduction.
+    private void apply(Object left, Object y, int from, int to) {
+        if (left instanceof double[] x) {
             if (complexProduct) {
-                FloatingKernels.multiplyComplex(x, (float[]) y, n);
+                FloatingKernels.multiplyComplex(x, (double[]) y, from, to);
             } else {
-                FloatingKernels.apply(op, x, (float[]) y, n);
+                FloatingKernels.apply(op, x, (double[]) y, from, to);
             }
-        } else if (pair.x() instanceof int[] x) {
-            IntegerKernels.apply(op, x, (int[]) y, n);
-        } else if (pair.x() instanceof long[] x) {
-            IntegerKernels.apply(op, x, (long[]) y, n);
-        } else if (pair.x() instanceof short[] x) {
-            IntegerKernels.apply(op, x, (short[]) y, n);
-        } else if (pair.x() instanceof char[] x) {
-            IntegerKernels.apply(op, x, (char[]) y, n);
+        } else if (left instanceof float[] x) {
+            if (complexProduct) {
+                FloatingKernels.multiplyComplex(x, (float[]) y, from, to);
+            } else {
+                FloatingKernels.apply(op, x, (float[]) y, from, to);
+            }
+        } else if (left instanceof int[] x) {
+            IntegerKernels.apply(op, x, (int[]) y, from, to);
+        } else if (left instanceof long[] x) {
+            IntegerKernels.apply(op, x, (long[]) y, from, to);
+        } else if (left instanceof short[] x) {
+            IntegerKernels.apply(op, x, (short[]) y, from, to);
+        } else if (left instanceof char[] x) {
+            IntegerKernels.apply(op, x, (char[]) y, from, to);
         } else {
-            IntegerKernels.apply(op, (byte[]) pair.x(), (byte[]) y, n);
+            IntegerKernels.apply(op, (byte[]) left, (byte[]) y, from, to);
         }
     }
 
     /** Keeps the pair with the better value, and of equal values the one with the lower index. */
-    private void locate(MemorySegment x, MemorySegment y, int bytes) {
+    private void locate(OperandArrays.Pair pair, int bytes) {
+        MemorySegment x = Objects.requireNonNull(pair.left().segment());
+        MemorySegment y = Objects.requireNonNull(pair.right().segment());
         ElementKind index = type().shape() == Type.Shape.PAIR ? kind : ElementKind.INT;
         for (int at = 0; at < bytes; at += grain()) {
             int order = compare(kind, x, y, at) * (op == Builtin.MAXLOC ? -1 : 1);

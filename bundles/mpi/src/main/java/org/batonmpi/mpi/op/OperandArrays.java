@@ -7,7 +7,7 @@ import org.batonmpi.spi.Data;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The arrays that a reduction computes in, for one thread at a time. Operands pass through them piece by piece: the
+ * The arrays that a reduction computes in, for one thread at a time. Operands may pass through them piece by piece: the
  * compiler vectorises a loop over two arrays, but not one over segments that may overlap, and copies within the
  * first-level cache cost little. So one set of loops serves every kind of buffer and datatype.
  */

@@ -1,5 +1,6 @@
 package org.batonmpi.spi.device;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.Settings;
@@ -56,6 +57,9 @@ public interface Device {
      * @throws DeviceException if it fails
      */
     void send(Peer to, int context, int source, int tag, int signature, Data data, long offset, long length);
+
+    /** Does {@link #send} if that needs no waiting at all. Otherwise it does nothing, and returns false. */
+    boolean trySend(Peer to, int context, int source, int tag, int signature, Data data, long offset, long length);
 
     /** Starts a send. A synchronous one ends only after a receive has matched it. */
     void startSend(
@@ -128,12 +132,11 @@ public interface Device {
     void progress();
 
     /**
-     * Lets a moment pass in a wait for a peer on this host to write to shared memory.
+     * Waits for a few milliseconds at most, as for a message, until a peer on this host has written to shared memory.
      *
-     * @param turn how often this wait has called before
      * @return false if it is time to wait for a message instead
      */
-    boolean linger(int turn);
+    boolean linger(BooleanSupplier written);
 
     /**
      * Shuts a context of this process. Its receives and probes, pending and later, fail with the reason. Its messages,

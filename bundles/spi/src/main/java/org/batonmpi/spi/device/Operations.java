@@ -1,6 +1,5 @@
 package org.batonmpi.spi.device;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -9,31 +8,22 @@ public final class Operations {
     private static final byte IDLE = 0;
     private static final byte PENDING = 1;
     private static final byte DONE = 2;
-    private static final VarHandle STATE;
-
-    static {
-        try {
-            STATE = MethodHandles.lookup().findVarHandle(Operation.class, "state", byte.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
 
     private Operations() {}
 
     /** Tells whether it has ended and has not been reset. */
     public static boolean isDone(Operation operation) {
-        return (byte) STATE.getAcquire(operation) == DONE;
+        return state(operation) == DONE;
     }
 
     /** Tells whether it has started and not ended. */
     public static boolean isPending(Operation operation) {
-        return (byte) STATE.getAcquire(operation) == PENDING;
+        return state(operation) == PENDING;
     }
 
     /** Tells whether it has never started, or has been reset. */
     public static boolean isIdle(Operation operation) {
-        return (byte) STATE.getAcquire(operation) == IDLE;
+        return state(operation) == IDLE;
     }
 
     /** Makes an operation that is done idle, so that {@link Device#awaitAny} passes over it. Its result stays. */
@@ -105,8 +95,16 @@ public final class Operations {
 
     /** Makes it done and wakes nobody: for the device, and for an operation that no other thread has seen yet. */
     public static void end(Operation operation) {
-        // Pairs with getAcquire in isDone: whoever sees DONE sees the result and the received bytes.
-        STATE.setRelease(operation, DONE);
+        // Pairs with the fence in state: whoever sees DONE sees the result and the received bytes.
+        VarHandle.releaseFence();
+        operation.state = DONE;
+    }
+
+    /** A fence costs the compilers a fraction of what a handle's acquiring read does. */
+    private static byte state(Operation operation) {
+        byte state = operation.state;
+        VarHandle.acquireFence();
+        return state;
     }
 
     /** For the device: tells whether {@link #runContinuation} is due when it ends. */

@@ -25,7 +25,7 @@ public interface EndpointHost {
     /** Runs a short task with the engine's lock held. For {@link Endpoint#connect}; not for locked methods. */
     void exclusively(Runnable task);
 
-    /** Runs slow clean-up, such as unmapping, on another thread and without the lock. */
+    /** Runs slow work, such as unmapping, on another thread and without the lock. */
     void defer(Runnable task);
 
     /**
