@@ -1,6 +1,7 @@
 package org.batonmpi.link;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.Arena;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.PacketSink;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,9 +39,13 @@ class RingTest {
         private final Data data;
 
         Ring(RingLayout layout, int maxWords) {
+            this(layout, maxWords, BulkCopier.plain());
+        }
+
+        Ring(RingLayout layout, int maxWords, BulkCopier copier) {
             MemorySegment first = Arena.ofAuto().allocate(layout.halfBytes(), 64);
             MemorySegment second = Arena.ofAuto().allocate(layout.halfBytes(), 64);
-            writer = new RingWriter(layout, first, second, BulkCopier.plain());
+            writer = new RingWriter(layout, first, second, copier);
             reader = new RingReader(layout, second, first, () -> {});
             this.maxWords = maxWords;
             words = new long[maxWords];
@@ -111,10 +117,37 @@ class RingTest {
         assertTrue(ring.refusals > 0, "the ring was full at times");
     }
 
+    @Test
+    void handsMemcpyOnlyTheHeapAndOnlyAfterMuchHasBeenCopied() {
+        BulkCopier copier = new BulkCopier(Runnable::run);
+        int length = 1 << 20;
+        MemorySegment ring = Arena.ofAuto().allocate(length);
+        Data heap = Data.of(MemorySegment.ofArray(new long[length / Long.BYTES]));
+        for (long copied = 0; copied < BulkCopier.LINK_AFTER_BYTES; copied += length) {
+            copier.copy(heap, 0, ring, 0, length);
+        }
+        copier.copy(new Data(Arena.ofAuto().allocate(length), true, null), 0, ring, 0, length);
+        assertEquals(0, copier.nativeBytes());
+        copier.copy(heap, 0, ring, 0, length);
+        assertEquals(length, copier.nativeBytes());
+        assertThrows(IndexOutOfBoundsException.class, () -> copier.copy(heap, 8, ring, 0, length));
+    }
+
+    @Test
+    void neverShowsAPacketBeforeMemcpyHasWrittenAllOfIt() throws Exception {
+        BulkCopier copier = new BulkCopier(Runnable::run);
+        copier.run();
+        race(new Ring(RingLayout.SMALL, RingLayout.SMALL.maxPayload() / Long.BYTES, copier));
+        assertTrue(copier.nativeBytes() > 0);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {5, 128})
     void neverShowsATornOrStalePacketToAnotherThread(int maxWords) throws Exception {
-        Ring ring = new Ring(TINY, maxWords);
+        race(new Ring(TINY, maxWords));
+    }
+
+    private static void race(Ring ring) throws Exception {
         AtomicLong total = new AtomicLong(Long.MAX_VALUE);
         FutureTask<Void> reading = new FutureTask<>(
                 () -> {

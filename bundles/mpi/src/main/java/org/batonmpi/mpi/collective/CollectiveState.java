@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What the collectives keep for one communicator. */
 public final class CollectiveState {
-    /** A board repays its making after about so many barriers and allreduces. It is tried again at each doubling. */
-    private static final long BOARD_AFTER_CALLS = 64;
+    /**
+     * A board is made after so many barriers and allreduces, before the JVM starts to compile their way by messages. It is tried
+     * again at each doubling.
+     */
+    private static final long BOARD_AFTER_CALLS = 128;
 
     /** Reaches the ranks that a call's arguments refer to: on an intercommunicator, the remote group. */
     final Channel channel;

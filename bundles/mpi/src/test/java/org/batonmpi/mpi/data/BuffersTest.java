@@ -144,7 +144,7 @@ class BuffersTest {
     void keepsNoBufferAliveAndGivesItsFileBack() throws InterruptedException {
         ByteBuffer buffer = SharedBuffers.allocate(1 << 20);
         SharedRegion region = Objects.requireNonNull(
-                Buffers.source(buffer, 0, 1, Type.INT, true).shared());
+                Buffers.source(buffer, 0, 1 << 16, Type.INT, true).shared());
         WeakReference<ByteBuffer> reference = new WeakReference<>(buffer);
         buffer = null;
         while (!reference.refersTo(null) || SharedFile.isOpen(region)) {
@@ -155,12 +155,30 @@ class BuffersTest {
     }
 
     @Test
+    void wrapsFreshArraysWithoutEnteringThemButStillFindsSharedMemory() {
+        ByteBuffer shared = SharedBuffers.allocate(1 << 20);
+        int passed = 0;
+        for (int i = 0; i < 1000; i++) {
+            int[] fresh = {i, ~i};
+            Data data = Buffers.source(fresh, 0, 2, Type.INT, true);
+            passed += data != Buffers.source(fresh, 0, 2, Type.INT, true) ? 1 : 0;
+            int[] copy = new int[2];
+            data.copyTo(0, MemorySegment.ofArray(copy), 0, 8);
+            assertArrayEquals(fresh, copy);
+            assertRefused(ErrorClass.BUFFER, () -> Buffers.source(fresh, 0, 3, Type.INT, true), "12", "8");
+            assertTrue(Buffers.source(shared.slice(), 0, 1 << 16, Type.INT, true).shared() != null);
+        }
+        assertTrue(passed > 900, passed + " of 1000 passed the cache by");
+    }
+
+    @Test
     void allocatesNothingForBuffersThatItHasSeen() {
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         double[][] arrays = new double[1000][64];
         Type column = TypeBuilder.vector(4, 1, 64, Type.DOUBLE);
         long least = Long.MAX_VALUE;
-        for (int round = 0; round < 5; round++) {
+        // Each miss lets the next 60 calls pass the cache by, so it takes some rounds to learn them all.
+        for (int round = 0; round < 64; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (double[] array : arrays) {
                 Buffers.source(array, 3, 8, Type.DOUBLE, true);

@@ -60,6 +60,47 @@ class BuiltinTest {
         }
     }
 
+    @Test
+    void givesOneResultWhereverTheOperandsLie() {
+        Random random = new Random(2);
+        int room = 3 * OperandArrays.BYTES / Integer.BYTES;
+        for (int trial = 0; trial < 400; trial++) {
+            Type type = List.of(Type.INT, Type.LONG, Type.FLOAT, Type.DOUBLE).get(random.nextInt(4));
+            Builtin op = List.of(Builtin.SUM, Builtin.PROD, Builtin.MAX).get(random.nextInt(3));
+            int count = 1 + random.nextInt(room - 2);
+            int[][] values = new int[3][];
+            Object[] arrays = new Object[3];
+            int[] starts = new int[3];
+            for (int i = 0; i < 3; i++) {
+                values[i] = random.ints(room, -9, 10).toArray();
+                arrays[i] = as(type, values[i]);
+                starts[i] = random.nextInt(2);
+            }
+            // The result takes the place of the left operand, of the right one, or of neither.
+            int out = random.nextInt(3);
+            long size = type.size();
+            op.on(type)
+                    .combine(
+                            Buffers.ofFresh(arrays[0], 0, type),
+                            starts[0] * size,
+                            Buffers.memory(arrays[1]),
+                            starts[1] * size,
+                            Buffers.memory(arrays[out]),
+                            starts[out] * size,
+                            count * size,
+                            new OperandArrays());
+            for (int which = 0; which < 3; which++) {
+                for (int i = 0; i < room; i++) {
+                    int item = i - starts[which];
+                    long expected = which == out && item >= 0 && item < count
+                            ? reference(op, values[0][starts[0] + item], values[1][starts[1] + item])
+                            : values[which][i];
+                    assertEquals((double) expected, Array.getDouble(arrays[which], i), 0.001);
+                }
+            }
+        }
+    }
+
     private static Object as(Type type, int[] values) {
         Object array = Array.newInstance(type.element().javaType(), values.length);
         for (int i = 0; i < values.length; i++) {

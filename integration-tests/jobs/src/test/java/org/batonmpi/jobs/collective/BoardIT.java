@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Barriers and small allreduces on a communicator that has made so many that they go through shared memory. */
 class BoardIT {
-    private static final int CALLS_BEFORE_BOARD = 512;
+    private static final int CALLS_BEFORE_BOARD = 128;
 
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
