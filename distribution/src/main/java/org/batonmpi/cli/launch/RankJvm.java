@@ -37,6 +37,17 @@ public final class RankJvm {
             // G1's goal. With its own, requests and statuses alone make the young heap grow to most of a gigabyte.
             "-XX:GCTimeRatio=12");
 
+    /**
+     * The young heap starts small, and grows if collecting it takes too long. The JVM's own choice is a 192nd of the
+     * machine's memory, all of which a rank would have to fault in before it first used any of it again.
+     */
+    private static final List<String> YOUNG_HEAP = List.of("-XX:NewSize=32m",
+            // With a terabyte of memory the JVM makes it larger, and would say so in the program's output.
+            "-Xlog:gc+ergo=off");
+
+    /** Parts of the names of the options that size the heap. */
+    private static final List<String> HEAP_OPTIONS = List.of("-Xmx", "-Xms", "-Xmn", "NewSize", "NewRatio", "HeapSize", "RAM");
+
     private static final String GC_THREADS = "-XX:ParallelGCThreads=";
 
     private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
@@ -126,7 +137,11 @@ public final class RankJvm {
                     Objects.requireNonNullElse(System.getenv(variable), "").split(" ")));
         }
         boolean choseCollector = false;
+        boolean sizesHeap = false;
         for (String option : all) {
+            for (String name : HEAP_OPTIONS) {
+                sizesHeap |= option.startsWith("-X") && option.contains(name);
+            }
             choseCollector |= option.startsWith("-XX:+Use") && option.endsWith("GC");
         }
         List<String> flags = new ArrayList<>(FLAGS);
@@ -136,6 +151,9 @@ public final class RankJvm {
         }
         if (!choseCollector) {
             flags.addAll(COLLECTOR);
+            if (!sizesHeap) {
+                flags.addAll(YOUNG_HEAP);
+            }
             // A collector's threads wait for each other, and the other ranks keep their cores busy.
             if (ranks > 1 && !String.join(" ", all).contains(GC_THREADS)) {
                 flags.add(GC_THREADS + Math.max(1, Runtime.getRuntime().availableProcessors() / ranks));

@@ -25,6 +25,11 @@ final class ProgressThread {
     private static final long WATCH_NS = 2_000_000;
     private static final long WATCH_PARKED_NS = 500_000;
 
+    /** Each look takes a core from a rank for a moment. After so many needless ones in a row, it rests before each. */
+    private static final int NEEDLESS_LOOKS = 32;
+
+    private static final long REST_NS = 14_000_000;
+
     /** How long to go on polling after work, since a peer pays a system call to wake this thread. */
     private static final long LINGER_NS = 10_000;
 
@@ -36,6 +41,7 @@ final class ProgressThread {
     private volatile boolean selecting;
     private volatile boolean stopped;
     private volatile @Nullable Thread thread;
+    private int needlessLooks;
 
     ProgressThread() throws IOException {}
 
@@ -84,6 +90,9 @@ final class ProgressThread {
 
     private void watch(Engine engine) throws IOException {
         Progress progress = engine.progress();
+        if (needlessLooks >= NEEDLESS_LOOKS && !summoned.get() && !progress.parked().isAnyParked()) {
+            LockSupport.parkNanos(REST_NS);
+        }
         int seen = progress.poller().polls();
         if (!summoned.getAndSet(false)) {
             LockSupport.parkNanos(progress.parked().isAnyParked() ? WATCH_PARKED_NS : WATCH_NS);
@@ -94,7 +103,10 @@ final class ProgressThread {
         }
         maintain(engine);
         if (needed || progress.poller().polls() == seen) {
+            needlessLooks = 0;
             standIn(engine);
+        } else if (needlessLooks < NEEDLESS_LOOKS) {
+            needlessLooks++;
         }
     }
 

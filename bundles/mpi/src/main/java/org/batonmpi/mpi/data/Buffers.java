@@ -45,7 +45,7 @@ public final class Buffers {
     public static Data open(
             @Nullable Object buffer, long offset, long shift, long count, Type type, boolean writes, boolean blocking) {
         ProgramBuffer memory = buffer == null ? null : ProgramBufferCache.of(buffer, count * type.size());
-        if (memory == null || count <= 0 || type.isObject()) {
+        if (buffer == null || memory == null || count <= 0 || type.isObject()) {
             return openUnusual(buffer, offset + shift, count, type, writes);
         }
         ElementKind kind = memory.kind;
@@ -57,7 +57,7 @@ public final class Buffers {
         }
         long origin = origin(memory, offset, shift, type);
         Data throughOriginal =
-                Slices.reachesBack(type) ? Slices.open(memory.buffer, origin, count, type, writes) : null;
+                Slices.reachesBack(type) ? Slices.open(buffer, origin, count, type, writes) : null;
         if (throughOriginal != null) {
             return throughOriginal;
         }

@@ -126,6 +126,12 @@ sealed class ProgramBuffer extends WordData {
         return buffer instanceof MemorySegment segment ? new ProgramBuffer(buffer, segment, null, null, lasting) : null;
     }
 
+    /** Tells whether it is exactly this memory, with the same lifetime. */
+    boolean covers(MemorySegment place) {
+        MemorySegment own = Objects.requireNonNull(segment());
+        return place.equals(own) && place.byteSize() == bytes && place.scope().equals(own.scope());
+    }
+
     /** Returns the kind of a typed buffer's elements, or null for a buffer of bytes. */
     static @Nullable ElementKind kindOf(Buffer buffer) {
         if (buffer instanceof DoubleBuffer) {

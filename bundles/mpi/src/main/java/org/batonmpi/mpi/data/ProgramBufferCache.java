@@ -1,5 +1,8 @@
 package org.batonmpi.mpi.data;
 
+import java.util.Objects;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import org.batonmpi.jit.DontInline;
@@ -10,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * is kept alive. Threads race freely: an entry is immutable where it matters, and a lost one is made again.
  *
  * <p>Many programs make a new array or slice for each message. Entering one costs several times as much as wrapping it, so
- * after a miss the next small messages pass the cache by. A program that keeps its buffers soon has no more misses.
+ * after a miss the next small messages enter nothing. A program that keeps its buffers soon has no more misses. A new slice is
+ * mostly cut where an earlier one was, so a {@link Buffer} is also entered by its place in memory.
  */
 final class ProgramBufferCache {
     private static final int SLOTS = 1 << 14;
@@ -21,14 +25,19 @@ final class ProgramBufferCache {
     private static final int[] HASHES = new int[SLOTS];
 
     /** An odd number of calls between two looks, so that a loop's buffers all get their turn. */
-    private static final int PASSES_AFTER_MISS = 60;
+    private static final int PASSES_AFTER_MISS = 250;
 
     private static final int MAX_PASSED_BYTES = 4 << 10;
 
+    /** Small messages are told apart by their size, so that new arrays for sums do not hinder a halo's lasting ones. */
+    private static final int SIZE_CLASSES = 64;
+
+    private static final int UNPASSED = -1;
+
     private static int evictions;
 
-    /** How many more small messages pass the cache by. */
-    private static int passes;
+    /** How many more small messages of each class are wrapped and not entered. */
+    private static final int[] PASSES = new int[SIZE_CLASSES];
 
     private static final class WeakEntry extends WeakReference<ProgramBuffer> {
         WeakEntry(ProgramBuffer memory) {
@@ -40,16 +49,25 @@ final class ProgramBufferCache {
 
     /** The same for one message of so many bytes, which may get a wrapper that only suits small ones. */
     static @Nullable ProgramBuffer of(Object buffer, long messageBytes) {
-        if (passes > 0 && messageBytes <= MAX_PASSED_BYTES) {
-            passes--;
-            return ProgramBuffer.wrap(buffer, false);
+        int sizeClass = messageBytes > MAX_PASSED_BYTES ? UNPASSED : (int) (messageBytes >> 2) & (SIZE_CLASSES - 1);
+        if (sizeClass == UNPASSED || PASSES[sizeClass] <= 0) {
+            return lookUp(buffer, sizeClass);
         }
-        return of(buffer);
+        ProgramBuffer earlier = buffer instanceof Buffer slice ? atPlaceOf(slice) : null;
+        if (earlier != null) {
+            return earlier;
+        }
+        PASSES[sizeClass]--;
+        return ProgramBuffer.wrap(buffer, false);
     }
 
     /** Returns null if it is no kind of primitive buffer. */
-    @DontInline
     static @Nullable ProgramBuffer of(Object buffer) {
+        return lookUp(buffer, UNPASSED);
+    }
+
+    @DontInline
+    private static @Nullable ProgramBuffer lookUp(Object buffer, int sizeClass) {
         int hash = System.identityHashCode(buffer);
         int home = hash & (SLOTS - 1);
         for (int way = 0; way != WAYS; way++) {
@@ -58,7 +76,32 @@ final class ProgramBufferCache {
                 return memory;
             }
         }
+        if (sizeClass != UNPASSED) {
+            PASSES[sizeClass] = PASSES_AFTER_MISS;
+        }
         return enter(buffer, hash);
+    }
+
+    /** Returns the entry of a buffer of the same class that covers the same memory, and keeps it alive in the same way. */
+    @DontInline
+    private static @Nullable ProgramBuffer atPlaceOf(Buffer slice) {
+        if (slice.remaining() != slice.capacity()) {
+            return null;
+        }
+        MemorySegment place = MemorySegment.ofBuffer(slice);
+        int hash = hashOf(place);
+        int home = hash & (SLOTS - 1);
+        for (int way = 0; way != WAYS; way++) {
+            ProgramBuffer memory = HASHES[home ^ way] == hash ? at(home ^ way) : null;
+            if (memory != null && memory.buffer.getClass() == slice.getClass() && memory.covers(place)) {
+                return memory;
+            }
+        }
+        return null;
+    }
+
+    private static int hashOf(MemorySegment place) {
+        return (int) (((place.address() + 31 * place.byteSize()) * 0x9E3779B97F4A7C15L) >>> 32);
     }
 
     private static @Nullable ProgramBuffer at(int slot) {
@@ -70,15 +113,21 @@ final class ProgramBufferCache {
     private static @Nullable ProgramBuffer enter(Object buffer, int hash) {
         ProgramBuffer memory = ProgramBuffer.wrap(buffer, true);
         if (memory != null) {
-            int slot = freeSlot(hash & (SLOTS - 1));
             WeakEntry entry = new WeakEntry(memory);
             // Other threads read the slot without synchronising, and must not see a half-built entry.
             VarHandle.releaseFence();
-            ENTRIES[slot] = entry;
-            HASHES[slot] = hash;
-            passes = PASSES_AFTER_MISS;
+            put(hash, entry);
+            if (buffer instanceof Buffer slice && atPlaceOf(slice) == null) {
+                put(hashOf(Objects.requireNonNull(memory.segment())), entry);
+            }
         }
         return memory;
+    }
+
+    private static void put(int hash, WeakEntry entry) {
+        int slot = freeSlot(hash & (SLOTS - 1));
+        ENTRIES[slot] = entry;
+        HASHES[slot] = hash;
     }
 
     private static int freeSlot(int home) {

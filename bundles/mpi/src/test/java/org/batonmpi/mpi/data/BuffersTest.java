@@ -1,5 +1,9 @@
 package org.batonmpi.mpi.data;
 
+import java.util.Random;
+import java.util.IdentityHashMap;
+import java.util.Collections;
+import java.util.Set;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -172,13 +176,52 @@ class BuffersTest {
     }
 
     @Test
+    void findsAnEarlierSliceOnlyOfTheSameMemoryAndAccess() {
+        DoubleBuffer direct = SharedBuffers.allocate(800).asDoubleBuffer();
+        List<DoubleBuffer> buffers = List.of(direct, DoubleBuffer.allocate(100), DoubleBuffer.allocate(100));
+        Set<Data> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
+        Random random = new Random(17);
+        int calls = 100_000;
+        for (int call = 0; call < calls; call++) {
+            DoubleBuffer whole = buffers.get(random.nextInt(3));
+            int at = 10 * random.nextInt(3);
+            int length = 1 + random.nextInt(2);
+            Data data = Buffers.sink(whole.slice(at, length), 0, 1, Type.DOUBLE, true);
+            data.copyFrom(0, MemorySegment.ofArray(new double[] {call}), 0, 8);
+            assertEquals(call, whole.get(at));
+            assertEquals(8L * length, data.segment().byteSize());
+            distinct.add(data);
+            if (call % 100 == 0) {
+                DoubleBuffer readOnly = whole.slice(at, length).asReadOnlyBuffer();
+                assertRefused(ErrorClass.BUFFER, () -> Buffers.sink(readOnly, 0, 1, Type.DOUBLE, true), "read-only");
+            }
+        }
+        assertTrue(distinct.size() < calls / 5, distinct.size() + " wrappers were made");
+    }
+
+    @Test
+    void doesNotTakeASliceForOneWithAnotherLifetime() {
+        ByteBuffer lasting = ByteBuffer.allocateDirect(8);
+        Buffers.capacity(lasting);
+        MemorySegment memory = MemorySegment.ofBuffer(lasting);
+        for (int call = 0; call < 1000; call++) {
+            try (Arena arena = Arena.ofShared()) {
+                @SuppressWarnings("restricted")
+                ByteBuffer closeable = memory.reinterpret(arena, null).asByteBuffer();
+                assertFalse(Buffers.source(closeable, 0, 8, Type.BYTE, true).isStable());
+            }
+            assertTrue(Buffers.source(lasting.slice(), 0, 8, Type.BYTE, true).isStable());
+        }
+    }
+
+    @Test
     void allocatesNothingForBuffersThatItHasSeen() {
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         double[][] arrays = new double[1000][64];
         Type column = TypeBuilder.vector(4, 1, 64, Type.DOUBLE);
         long least = Long.MAX_VALUE;
-        // Each miss lets the next 60 calls pass the cache by, so it takes some rounds to learn them all.
-        for (int round = 0; round < 64; round++) {
+        // Each miss lets the next 250 calls pass the cache by, so it takes some rounds to learn them all.
+        for (int round = 0; round < 256; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (double[] array : arrays) {
                 Buffers.source(array, 3, 8, Type.DOUBLE, true);
