@@ -41,12 +41,14 @@ public final class RankJvm {
      * The young heap starts small, and grows if collecting it takes too long. The JVM's own choice is a 192nd of the
      * machine's memory, all of which a rank would have to fault in before it first used any of it again.
      */
-    private static final List<String> YOUNG_HEAP = List.of("-XX:NewSize=32m",
+    private static final List<String> YOUNG_HEAP = List.of(
+            "-XX:NewSize=32m",
             // With a terabyte of memory the JVM makes it larger, and would say so in the program's output.
             "-Xlog:gc+ergo=off");
 
     /** Parts of the names of the options that size the heap. */
-    private static final List<String> HEAP_OPTIONS = List.of("-Xmx", "-Xms", "-Xmn", "NewSize", "NewRatio", "HeapSize", "RAM");
+    private static final List<String> HEAP_OPTIONS =
+            List.of("-Xmx", "-Xms", "-Xmn", "NewSize", "NewRatio", "HeapSize", "RAM");
 
     private static final String GC_THREADS = "-XX:ParallelGCThreads=";
 

@@ -90,7 +90,9 @@ final class ProgressThread {
 
     private void watch(Engine engine) throws IOException {
         Progress progress = engine.progress();
-        if (needlessLooks >= NEEDLESS_LOOKS && !summoned.get() && !progress.parked().isAnyParked()) {
+        if (needlessLooks >= NEEDLESS_LOOKS
+                && !summoned.get()
+                && !progress.parked().isAnyParked()) {
             LockSupport.parkNanos(REST_NS);
         }
         int seen = progress.poller().polls();

@@ -78,7 +78,7 @@ final class ReductionAlgorithms {
             long outAt,
             long bytes) {
         int mine = (channel.rank() - first) / span;
-        if (count == 2 && op.streams() && bytes >= STREAM_FROM_BYTES) {
+        if (count == 2 && isWorthStreaming(op, bytes)) {
             steps.receiveCombining(channel, first + (1 - mine) * span, op, own, ownAt, out, outAt, bytes);
             steps.await();
             return;
@@ -110,6 +110,10 @@ final class ReductionAlgorithms {
             blocks.send(steps, channel, (rank + i) % size, (rank + i) % size);
         }
         gather(steps, channel, 0, 1, size, op, blocks.data(rank), blocks.at(rank), out, outAt, blocks.bytes(rank));
+    }
+
+    private static boolean isWorthStreaming(Reduction op, long bytes) {
+        return op.streams() && bytes >= STREAM_FROM_BYTES;
     }
 
     private static boolean isWorthSharing(Reduction op, long bytes, int size) {
@@ -241,17 +245,25 @@ final class ReductionAlgorithms {
         Data own = in;
         long ownAt = inAt;
         for (int distance = 1; distance < size; distance *= 2) {
-            if (rank + distance < size) {
+            boolean sends = rank + distance < size;
+            if (sends) {
                 steps.send(channel, rank + distance, own, ownAt, bytes);
             }
-            if (rank >= distance) {
+            if (rank < distance) {
+                continue;
+            }
+            // The result may overwrite what is being sent, and must then wait for the end of the round.
+            if (!sends && isWorthStreaming(op, bytes)) {
+                steps.receiveCombining(channel, rank - distance, op, own, ownAt, out, outAt, bytes);
+                steps.await();
+            } else {
                 Data incoming = steps.scratch(StepExecutor.Slot.INCOMING, bytes);
                 steps.receive(channel, rank - distance, incoming, 0, bytes);
                 steps.await();
                 steps.combine(op, incoming, 0, own, ownAt, out, outAt, bytes);
-                own = out;
-                ownAt = outAt;
             }
+            own = out;
+            ownAt = outAt;
         }
         steps.await();
         steps.copy(own, ownAt, out, outAt, bytes);

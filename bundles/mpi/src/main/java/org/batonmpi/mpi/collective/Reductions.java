@@ -170,9 +170,11 @@ public final class Reductions {
             return steps.end();
         }
         if (rank + 1 < channel.size()) {
-            Data partial = steps.scratch(StepExecutor.Slot.PARTIAL, bytes);
-            ReductionAlgorithms.scan(steps, channel, channel.size() - 1, op, in, inAt, partial, 0, bytes);
-            steps.send(channel, rank + 1, partial, 0, bytes);
+            // The first rank's partial result is its operand, which a scan leaves where it is.
+            Data partial = rank == 0 ? in : steps.scratch(StepExecutor.Slot.PARTIAL, bytes);
+            long partialAt = rank == 0 ? inAt : 0;
+            ReductionAlgorithms.scan(steps, channel, channel.size() - 1, op, in, inAt, partial, partialAt, bytes);
+            steps.send(channel, rank + 1, partial, partialAt, bytes);
         }
         if (rank > 0) {
             steps.receive(channel, rank - 1, out, outAt, bytes);

@@ -56,8 +56,7 @@ public final class Buffers {
             throw new MPIException(ErrorClass.BUFFER, "cannot receive into a read-only buffer");
         }
         long origin = origin(memory, offset, shift, type);
-        Data throughOriginal =
-                Slices.reachesBack(type) ? Slices.open(buffer, origin, count, type, writes) : null;
+        Data throughOriginal = Slices.reachesBack(type) ? Slices.open(buffer, origin, count, type, writes) : null;
         if (throughOriginal != null) {
             return throughOriginal;
         }

@@ -1,10 +1,10 @@
 package org.batonmpi.mpi.data;
 
-import java.util.Objects;
 import java.lang.foreign.MemorySegment;
-import java.nio.Buffer;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import java.util.Objects;
 import org.batonmpi.jit.DontInline;
 import org.jspecify.annotations.Nullable;
 

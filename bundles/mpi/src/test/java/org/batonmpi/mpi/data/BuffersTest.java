@@ -1,9 +1,5 @@
 package org.batonmpi.mpi.data;
 
-import java.util.Random;
-import java.util.IdentityHashMap;
-import java.util.Collections;
-import java.util.Set;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -20,8 +16,12 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import mpi.MPIException;
 import org.batonmpi.link.memory.SharedFile;
@@ -170,7 +170,8 @@ class BuffersTest {
             data.copyTo(0, MemorySegment.ofArray(copy), 0, 8);
             assertArrayEquals(fresh, copy);
             assertRefused(ErrorClass.BUFFER, () -> Buffers.source(fresh, 0, 3, Type.INT, true), "12", "8");
-            assertTrue(Buffers.source(shared.slice(), 0, 1 << 16, Type.INT, true).shared() != null);
+            assertTrue(
+                    Buffers.source(shared.slice(), 0, 1 << 16, Type.INT, true).shared() != null);
         }
         assertTrue(passed > 900, passed + " of 1000 passed the cache by");
     }

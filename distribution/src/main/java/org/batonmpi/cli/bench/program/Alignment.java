@@ -9,7 +9,7 @@ import mpi.MPIException;
  * the next rank, so the ranks form a pipeline.
  */
 public final class Alignment {
-    private static final int PAIRS = 12_000;
+    private static final int PAIRS = 32_000;
     private static final int ROWS = 1000;
     private static final int COLUMNS_PER_RANK = 40;
 

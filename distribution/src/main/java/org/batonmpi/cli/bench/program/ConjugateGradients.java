@@ -6,7 +6,7 @@ import mpi.MPIException;
 
 /** Implicit steps of the heat equation on a plate, each solved by conjugate gradients. Each rank has a strip of rows. */
 public final class ConjugateGradients {
-    private static final int STEPS = 15_000;
+    private static final int STEPS = 40_000;
     private static final int ROWS = 16;
     private static final int COLUMNS = 32;
     private static final int WIDTH = COLUMNS + 2;

@@ -5,7 +5,7 @@ import mpi.MPIException;
 
 /** Fits 2 MB of weights to every rank's samples by least squares, summing the ranks' gradients at each step. */
 public final class GradientDescent {
-    private static final int STEPS = 5_500;
+    private static final int STEPS = 14_000;
     private static final int WEIGHTS = 250_000;
     private static final double RATE = 0.001;
 

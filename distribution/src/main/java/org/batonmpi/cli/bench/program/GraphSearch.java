@@ -13,7 +13,7 @@ import mpi.Status;
  * level is one nonblocking exchange, and each search ends with an object from every rank to rank 0.
  */
 public final class GraphSearch {
-    private static final int SEARCHES = 800;
+    private static final int SEARCHES = 2_000;
     private static final int VERTICES_PER_RANK = 50_000;
     private static final int DEGREE = 4;
     private static final int REACH = 200;

@@ -10,7 +10,7 @@ import mpi.Status;
  * settings and gathers what the monitors saw.
  */
 public final class Particles {
-    private static final int FILLS = 180;
+    private static final int FILLS = 800;
     private static final int TURNS = 100;
     private static final int FEWEST = 12_500;
     private static final int MOST = 37_500;

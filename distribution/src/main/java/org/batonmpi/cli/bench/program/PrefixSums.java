@@ -9,7 +9,7 @@ import mpi.MPIException;
  * rank 0 gathers the result.
  */
 public final class PrefixSums {
-    private static final int FRAMES = 35_000;
+    private static final int FRAMES = 110_000;
     private static final int READINGS = 100_001;
     private static final int MASK = 1023;
 

@@ -7,7 +7,7 @@ import mpi.MPIException;
 
 /** Sorts a table of 512-byte records across the ranks, by one key after another, in the mpiJava dialect. */
 public final class SampleSort {
-    private static final int SORTS = 28_000;
+    private static final int SORTS = 70_000;
     private static final int RECORDS = 1000;
     private static final int FIELDS = 128;
     private static final int SAMPLES = 32;

@@ -13,7 +13,7 @@ import mpi.ShiftParms;
  * vector type. The tiles are direct buffers, since Open MPI's nonblocking calls take nothing else.
  */
 public final class Stencil {
-    private static final int SWEEPS = 320_000;
+    private static final int SWEEPS = 1_000_000;
     private static final int SWEEPS_PER_PULSE = 100;
     private static final int SIDE = 64;
     private static final int WIDTH = SIDE + 2;

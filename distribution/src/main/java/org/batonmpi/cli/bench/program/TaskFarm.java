@@ -7,7 +7,7 @@ import mpi.Status;
 
 /** Rank 0 hands out lists of numbers, and a worker answers each with its running maxima. Both probe for a message's length. */
 public final class TaskFarm {
-    private static final int TASKS = 2_000_000;
+    private static final int TASKS = 8_000_000;
     private static final int LONGEST = 48;
     private static final int WORK = 1;
     private static final int ANSWER = 2;

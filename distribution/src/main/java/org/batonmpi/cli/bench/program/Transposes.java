@@ -5,7 +5,7 @@ import mpi.MPIException;
 
 /** Transposes a matrix again and again, adding one to it each time. A rank keeps its rows as one square block for each rank. */
 public final class Transposes {
-    private static final int STEPS = 5_000;
+    private static final int STEPS = 15_000;
     private static final int ORDER = 880;
 
     private Transposes() {}

@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { PAIRS = 12000, ROWS = 1000, COLUMNS_PER_RANK = 40 };
+enum { PAIRS = 32000, ROWS = 1000, COLUMNS_PER_RANK = 40 };
 
 static int min(int a, int b) { return a < b ? a : b; }
 

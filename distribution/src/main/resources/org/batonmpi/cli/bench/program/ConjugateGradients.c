@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { STEPS = 15000, ROWS = 16, COLUMNS = 32, WIDTH = COLUMNS + 2, CELLS = (ROWS + 2) * WIDTH };
+enum { STEPS = 40000, ROWS = 16, COLUMNS = 32, WIDTH = COLUMNS + 2, CELLS = (ROWS + 2) * WIDTH };
 static const double DIFFUSION = 4, TOLERANCE = 1e-20;
 
 static double edge[WIDTH], halo[WIDTH], residual[CELLS], direction[CELLS], product[CELLS];

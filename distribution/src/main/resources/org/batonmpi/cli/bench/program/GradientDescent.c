@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { STEPS = 5500, WEIGHTS = 250000 };
+enum { STEPS = 14000, WEIGHTS = 250000 };
 static const double RATE = 0.001;
 
 static double samples[WEIGHTS], weights[WEIGHTS], gradient[WEIGHTS], total[WEIGHTS];

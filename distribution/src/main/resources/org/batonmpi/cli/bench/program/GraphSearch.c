@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { SEARCHES = 800, VERTICES_PER_RANK = 50000, DEGREE = 4, REACH = 200, UNSEEN = -1, VISITS = 1, SUMMARY = 2 };
+enum { SEARCHES = 2000, VERTICES_PER_RANK = 50000, DEGREE = 4, REACH = 200, UNSEEN = -1, VISITS = 1, SUMMARY = 2 };
 enum { EDGES = VERTICES_PER_RANK * DEGREE, CAPACITY = 2 * REACH * DEGREE };
 
 /* It travels as bytes, where Java sends an object. */

@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { FILLS = 180, TURNS = 100, FEWEST = 12500, MOST = 37500, MONITORED = 64 };
+enum { FILLS = 800, TURNS = 100, FEWEST = 12500, MOST = 37500, MONITORED = 64 };
 
 static double *positions, *momenta, *spare;
 static int count;

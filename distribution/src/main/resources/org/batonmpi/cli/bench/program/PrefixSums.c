@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { FRAMES = 35000, READINGS = 100001, MASK = 1023 };
+enum { FRAMES = 110000, READINGS = 100001, MASK = 1023 };
 
 static int frame[READINGS], totals[READINGS], part[READINGS];
 

@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { SORTS = 28000, RECORDS = 1000, FIELDS = 128, SAMPLES = 32, KEY_BITS = 16, ID = 0, KEY = 1 };
+enum { SORTS = 70000, RECORDS = 1000, FIELDS = 128, SAMPLES = 32, KEY_BITS = 16, ID = 0, KEY = 1 };
 
 static int *table, *outgoing, records = RECORDS;
 

@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { SWEEPS = 320000, SWEEPS_PER_PULSE = 100, SIDE = 64, WIDTH = SIDE + 2 };
+enum { SWEEPS = 1000000, SWEEPS_PER_PULSE = 100, SIDE = 64, WIDTH = SIDE + 2 };
 
 static MPI_Comm torus;
 static MPI_Datatype column;

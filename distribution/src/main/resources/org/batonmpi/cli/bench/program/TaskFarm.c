@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { TASKS = 2000000, LONGEST = 48, WORK = 1, ANSWER = 2, STOP = 3 };
+enum { TASKS = 8000000, LONGEST = 48, WORK = 1, ANSWER = 2, STOP = 3 };
 
 static int assign(int worker, int task, int tasks) {
     int numbers[LONGEST], length = task < tasks ? 1 + random_bits(task) % LONGEST : 0, greatest = 0;

@@ -1,6 +1,6 @@
 #include "program.h"
 
-enum { STEPS = 5000, ORDER = 880 };
+enum { STEPS = 15000, ORDER = 880 };
 
 static double element(int down, int across) { return down * ORDER + across; }
 

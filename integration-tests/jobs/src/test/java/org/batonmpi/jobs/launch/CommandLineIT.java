@@ -156,6 +156,18 @@ class CommandLineIT {
     }
 
     @Test
+    void startsWithASmallYoungHeapUnlessTheUserSizedTheHeap() {
+        Outcome plain = Command.baton("java", "-XX:+PrintCommandLineFlags", "-version")
+                .run()
+                .assertSuccess();
+        assertTrue(plain.out().contains("-XX:NewSize=" + (32 << 20)), plain::toString);
+        Outcome sized = Command.baton("java", "-Xmx32m", "-XX:+PrintCommandLineFlags", "-version")
+                .run()
+                .assertSuccess();
+        assertTrue(sized.out().contains("UseParallelGC") && !sized.out().contains("NewSize"), sized::toString);
+    }
+
+    @Test
     void describesEveryNetmod() {
         Outcome outcome = Command.baton("info").run().assertSuccess();
         assertTrue(outcome.lines().containsAll(List.of("llc", "mxm", "portals4", "shm", "tcp")), outcome::toString);
