@@ -76,6 +76,12 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
 
         // The JVM's URL handlers are the program's to set.
         properties.put("felix.service.urlhandlers", "false");
+        // Declarative Services would wake after five seconds to publish a count that nobody here reads. If the heap is
+        // full
+        // then, its thread fails to initialise ForkJoinPool, which the program can then never use.
+        properties.put(
+                "ds.service.changecount.timeout",
+                Long.toString(ChronoUnit.CENTURIES.getDuration().toMillis()));
         framework = factories.next().newFramework(properties, bundles.connector());
     }
 
