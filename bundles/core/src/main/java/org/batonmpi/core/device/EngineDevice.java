@@ -270,6 +270,11 @@ public abstract class EngineDevice implements Device {
     }
 
     @Override
+    public final long nowNs() {
+        return progress.scheduler().nowNs();
+    }
+
+    @Override
     public final void revoke(int context, DeviceException reason) {
         progress.unconditionally(() -> matcher.revoke(context, reason));
     }

@@ -97,9 +97,9 @@ abstract sealed class Target permits MappedTarget, MessageTarget {
         long mask = exclusive ? -1 : READER - 1;
         long since = 0;
         while (((releases() ^ ticket) & mask) != 0) {
-            since = since == 0 ? System.nanoTime() : since;
+            since = since == 0 ? channel.device().nowNs() : since;
             channel.device().progress();
-            if (System.nanoTime() - since > POLL_NANOS) {
+            if (channel.device().nowNs() - since > POLL_NANOS) {
                 long holder = add(LockWords.ABANDONED, 0);
                 if (holder != 0) {
                     // Behind a reader that stays, no writer can ever have the lock, so other readers need not queue.

@@ -138,6 +138,9 @@ public interface Device {
      */
     boolean linger(BooleanSupplier written);
 
+    /** Reads the clock that the device's own waits go by, in nanoseconds. A simulation supplies its own. */
+    long nowNs();
+
     /**
      * Shuts a context of this process. Its receives and probes, pending and later, fail with the reason. Its messages,
      * queued and later, are dropped, and senders that wait for a match fail with the reason's kind.
