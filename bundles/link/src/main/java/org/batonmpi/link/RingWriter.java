@@ -106,7 +106,10 @@ final class RingWriter implements Retention {
         if (end > bulkLimit && (!findRoom() || end > bulkLimit)) {
             return false;
         }
-        copier.copy(data, offset, own, bulk + (start & (bulkBytes - 1)), length);
+        long at = bulk + (start & (bulkBytes - 1));
+        if (data.segment() != null || !data.tryCopyTo(offset, ownBytes, (int) at, length)) {
+            copier.copy(data, offset, own, at, length);
+        }
         ownWords.put(slot + RingLayout.PAYLOAD, start);
         bulkPosition = end;
         return true;

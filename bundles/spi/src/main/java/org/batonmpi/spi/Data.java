@@ -114,8 +114,8 @@ public class Data {
     }
 
     /**
-     * Does {@link #copyTo} for one word or a few, into a buffer in native order, if the subclass knows a quicker way than a
-     * segment's.
+     * Does {@link #copyTo} into a buffer in native order, if the subclass knows a quicker way than a segment's. Contiguous
+     * data is asked only for one word or a few.
      *
      * @return false if nothing was copied
      */

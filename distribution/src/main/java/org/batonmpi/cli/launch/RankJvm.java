@@ -35,7 +35,9 @@ public final class RankJvm {
             // rank.
             "-XX:+UseParallelGC",
             // G1's goal. With its own, requests and statuses alone make the young heap grow to most of a gigabyte.
-            "-XX:GCTimeRatio=12");
+            "-XX:GCTimeRatio=12",
+            // It comes down to this by itself, but only after copying all that start-up has left seven times.
+            "-XX:InitialTenuringThreshold=1");
 
     /**
      * The young heap starts small, and grows if collecting it takes too long. The JVM's own choice is a 192nd of the

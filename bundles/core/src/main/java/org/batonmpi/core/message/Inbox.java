@@ -17,6 +17,7 @@ import org.batonmpi.core.wire.Words;
 import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.DataException;
+import org.batonmpi.spi.Store;
 import org.batonmpi.spi.device.Device;
 import org.batonmpi.spi.device.DeviceException;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,9 @@ public final class Inbox implements Holder {
         }
         number(total);
         receive.setResult(header, envelope, length);
-        boolean copied = words != null && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
+        boolean copied = words != null
+                && (length <= Store.SMALL_BYTES || receive.data.segment() == null)
+                && receive.data.tryCopyFrom(receive.offset, words, (int) offset, length);
         posted.end(receive, copied ? null : deliver(receive, payload, offset, length));
         // With no receive left, the next message would be copied aside just before the program asks for it.
         return !queue.isEmpty();

@@ -17,7 +17,6 @@ import org.batonmpi.core.stream.OutStream;
 import org.batonmpi.core.wire.Packet;
 import org.batonmpi.core.wire.Words;
 import org.batonmpi.jit.DontInline;
-import org.batonmpi.spi.Store;
 import org.batonmpi.spi.device.DeviceException;
 import org.batonmpi.spi.netmod.MatchBits;
 import org.batonmpi.spi.netmod.Receiver;
@@ -71,7 +70,7 @@ final class PacketHandlers implements Receiver {
                 return dispatch(header, envelope, payload, offset, length);
             }
             count(header, length);
-            ByteBuffer words = length != 0 && length <= Store.SMALL_BYTES ? wordsOf(payload) : null;
+            ByteBuffer words = length != 0 ? wordsOf(payload) : null;
             return inbox.onEager(header, envelope, payload, words, offset, length);
         } catch (RuntimeException | Error e) {
             onThrown(e);

@@ -82,6 +82,13 @@ abstract sealed class Layout {
         return this instanceof Run;
     }
 
+    /** Returns how far apart its words lie if it is a column of single words of 8 bytes, in rising order; else zero. */
+    final long columnStride() {
+        return this instanceof Loop loop && loop.body instanceof Run && loop.body.bytes == Long.BYTES
+                ? Math.max(0, loop.stride)
+                : 0;
+    }
+
     abstract Layout shift(long by);
 
     /** Visits {@code length} packed bytes, from {@code skip} on. */

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -81,6 +83,50 @@ class TypeTest {
             scattered += check(model, random.nextInt(1, 6), random, "seed " + seed) ? 1 : 0;
         }
         assertTrue(scattered > 500, "only " + scattered + " noncontiguous types were unpacked");
+    }
+
+    @Test
+    void copiesAColumnStraightToAndFromATransportAsInBulk() {
+        int straight = 0;
+        for (int seed = 0; seed < 2000; seed++) {
+            Random random = new Random(seed);
+            Type vector = TypeBuilder.vector(
+                    random.nextInt(2, 300), random.nextInt(1, 3), 8L * random.nextInt(3, 9), Type.DOUBLE);
+            Type type = new TypeBuilder().add(8L * random.nextInt(3), 1, vector).build(ElementKind.DOUBLE);
+            int count = random.nextInt(1, 3);
+            long shift = random.nextBoolean() ? 8L * random.nextInt(3) : type.extent();
+            double[] values =
+                    new Random(seed).doubles((shift + type.highest(count)) / 8).toArray();
+            Object memory = random.nextBoolean()
+                    ? values
+                    : ByteBuffer.allocateDirect(8 * values.length)
+                            .order(ByteOrder.nativeOrder())
+                            .asDoubleBuffer()
+                            .put(values);
+            MemorySegment whole = Buffers.memory(memory).segment();
+            Data data = Buffers.open(memory, 0, shift, count, type, true, true);
+            long at = Buffers.position(data, 0, shift, type);
+            int length = 4 * random.nextInt(1, (int) (count * type.size() / 4) + 1);
+            ByteBuffer words = ByteBuffer.allocate(8 + length).order(ByteOrder.nativeOrder());
+            if (!data.tryCopyTo(at, words, 8, length)) {
+                continue;
+            }
+            straight++;
+            byte[] packed = new byte[8 + length];
+            data.copyTo(at, MemorySegment.ofArray(packed), 8, length);
+            assertArrayEquals(packed, words.array(), "seed " + seed);
+
+            for (int index = 8; index <= length; index += 8) {
+                words.putDouble(index, -index);
+            }
+            assertTrue(data.tryCopyFrom(at, words, 8, length));
+            byte[] unpacked = whole.toArray(ValueLayout.JAVA_BYTE);
+            whole.copyFrom(MemorySegment.ofArray(
+                    new Random(seed).doubles(values.length).toArray()));
+            data.copyFrom(at, MemorySegment.ofArray(words.array()), 8, length);
+            assertArrayEquals(whole.toArray(ValueLayout.JAVA_BYTE), unpacked, "seed " + seed);
+        }
+        assertTrue(straight > 100, "only " + straight + " columns went straight");
     }
 
     private static boolean check(Model model, int count, Random random, String seed) {

@@ -3,6 +3,7 @@ package org.batonmpi.provider.software.portals;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.batonmpi.spi.Data;
+import org.batonmpi.spi.Store;
 
 /** One word followed by some bytes, which a link gathers straight into its buffer. */
 final class PrefixedData extends Data {
@@ -22,7 +23,10 @@ final class PrefixedData extends Data {
     @Override
     public boolean tryCopyTo(long position, ByteBuffer target, int index, int length) {
         int rest = length - Long.BYTES;
-        if (position != 0 || rest < 0 || (rest != 0 && !body.tryCopyTo(bodyOffset, target, index + Long.BYTES, rest))) {
+        if (position != 0
+                || rest < 0
+                || rest > Store.SMALL_BYTES
+                || (rest != 0 && !body.tryCopyTo(bodyOffset, target, index + Long.BYTES, rest))) {
             return false;
         }
         target.putLong(index, target.order() == PortalsFrame.WORD.order() ? word : Long.reverseBytes(word));
