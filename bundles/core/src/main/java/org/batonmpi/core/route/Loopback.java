@@ -15,7 +15,10 @@ import org.batonmpi.spi.netmod.Remote;
 import org.batonmpi.spi.netmod.Retention;
 import org.jspecify.annotations.Nullable;
 
-/** The path from a process to itself: a queue of packets, so that self-sends need no protocol of their own. */
+/**
+ * The path from a process to itself: a queue of packets, so that self-sends need no protocol of their own. An eager packet
+ * with none ahead of it is handled at once, which saves a copy. Its handler sends nothing on the stream.
+ */
 final class Loopback implements Endpoint, Connection {
     private static final int MAX_PAYLOAD = 32 << 10;
     private static final int MAX_QUEUED_BYTES = 128 << 10;
@@ -30,6 +33,13 @@ final class Loopback implements Endpoint, Connection {
     @Override
     @DontInline
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
+        MemorySegment memory = data.segment();
+        // Memory that the program can free goes through the queue, where its loss fails the send and not the receive.
+        boolean lasts = memory != null && (data.isStable() || !memory.isNative());
+        if (memory != null && lasts && receiver != null && queue.isEmpty() && Packet.type(header) == Packet.EAGER) {
+            receiver.onPacket(header, envelope, memory, offset, length);
+            return true;
+        }
         if (queue.end() >= MAX_QUEUED_BYTES) {
             return false;
         }

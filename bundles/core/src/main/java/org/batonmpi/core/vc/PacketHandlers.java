@@ -56,6 +56,10 @@ final class PacketHandlers implements Receiver {
         gate = parts.shared().progress().gate();
         in = parts.in();
         inbox = parts.inbox();
+        if (path.peer().isSelf()) {
+            // Its payloads may lie in the program's own buffers, which must not be kept.
+            payloads = MemorySegment.NULL;
+        }
     }
 
     @Override

@@ -126,10 +126,10 @@ sealed class ProgramBuffer extends WordData {
         return buffer instanceof MemorySegment segment ? new ProgramBuffer(buffer, segment, null, null, lasting) : null;
     }
 
-    /** Tells whether it is exactly this memory, with the same lifetime. */
-    boolean covers(MemorySegment place) {
+    /** Tells whether it is exactly this memory, with the same lifetime. The scope of heap memory stands for its array. */
+    boolean covers(MemorySegment.Scope scope, long address, long length) {
         MemorySegment own = Objects.requireNonNull(segment());
-        return place.equals(own) && place.byteSize() == bytes && place.scope().equals(own.scope());
+        return address == own.address() && length == bytes && scope.equals(own.scope());
     }
 
     /** Returns the kind of a typed buffer's elements, or null for a buffer of bytes. */

@@ -25,7 +25,7 @@ final class ProgramBufferCache {
     private static final int[] HASHES = new int[SLOTS];
 
     /** An odd number of calls between two looks, so that a loop's buffers all get their turn. */
-    private static final int PASSES_AFTER_MISS = 250;
+    private static final int PASSES_AFTER_MISS = 251;
 
     private static final int MAX_PASSED_BYTES = 4 << 10;
 
@@ -57,8 +57,7 @@ final class ProgramBufferCache {
         if (earlier != null) {
             return earlier;
         }
-        PASSES[sizeClass]--;
-        return ProgramBuffer.wrap(buffer, false);
+        return --PASSES[sizeClass] > 0 ? ProgramBuffer.wrap(buffer, false) : lookUp(buffer, sizeClass);
     }
 
     /** Returns null if it is no kind of primitive buffer. */
@@ -89,19 +88,25 @@ final class ProgramBufferCache {
             return null;
         }
         MemorySegment place = MemorySegment.ofBuffer(slice);
-        int hash = hashOf(place);
+        // The segment goes to no other method, so that it need not be allocated.
+        long address = place.address();
+        long bytes = place.byteSize();
+        MemorySegment.Scope scope = place.scope();
+        int hash = hashOf(address, bytes);
         int home = hash & (SLOTS - 1);
         for (int way = 0; way != WAYS; way++) {
             ProgramBuffer memory = HASHES[home ^ way] == hash ? at(home ^ way) : null;
-            if (memory != null && memory.buffer.getClass() == slice.getClass() && memory.covers(place)) {
+            if (memory != null
+                    && memory.buffer.getClass() == slice.getClass()
+                    && memory.covers(scope, address, bytes)) {
                 return memory;
             }
         }
         return null;
     }
 
-    private static int hashOf(MemorySegment place) {
-        return (int) (((place.address() + 31 * place.byteSize()) * 0x9E3779B97F4A7C15L) >>> 32);
+    private static int hashOf(long address, long bytes) {
+        return (int) (((address + 31 * bytes) * 0x9E3779B97F4A7C15L) >>> 32);
     }
 
     private static @Nullable ProgramBuffer at(int slot) {
@@ -118,7 +123,7 @@ final class ProgramBufferCache {
             VarHandle.releaseFence();
             put(hash, entry);
             if (buffer instanceof Buffer slice && atPlaceOf(slice) == null) {
-                put(hashOf(Objects.requireNonNull(memory.segment())), entry);
+                put(hashOf(Objects.requireNonNull(memory.segment()).address(), memory.bytes), entry);
             }
         }
         return memory;

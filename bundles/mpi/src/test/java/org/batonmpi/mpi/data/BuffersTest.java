@@ -201,6 +201,23 @@ class BuffersTest {
     }
 
     @Test
+    void learnsEverySliceOfALoop() {
+        DoubleBuffer grid = DoubleBuffer.allocate(100);
+        Data[] last = new Data[16];
+        int fewest = last.length;
+        for (int sweep = 0; sweep < 5000; sweep++) {
+            int made = 0;
+            for (int at = 0; at < last.length; at++) {
+                Data data = Buffers.source(grid.slice(at, 8), 0, 8, Type.DOUBLE, true);
+                made += data == last[at] ? 0 : 1;
+                last[at] = data;
+            }
+            fewest = Math.min(fewest, made);
+        }
+        assertEquals(0, fewest);
+    }
+
+    @Test
     void doesNotTakeASliceForOneWithAnotherLifetime() {
         ByteBuffer lasting = ByteBuffer.allocateDirect(8);
         Buffers.capacity(lasting);
