@@ -171,7 +171,8 @@ class CollectivesIT {
                     (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
             double[] values = new double[9];
             long least = Long.MAX_VALUE;
-            for (int round = 0; round < 20; round++) {
+            // After other tests' new arrays, it can take some 500 calls until this one has been cached.
+            for (int round = 0; round < 100; round++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (int i = 0; i < 10; i++) {
                     world.barrier();
