@@ -238,8 +238,11 @@ class BuffersTest {
         double[][] arrays = new double[1000][64];
         Type column = TypeBuilder.vector(4, 1, 64, Type.DOUBLE);
         long least = Long.MAX_VALUE;
-        // Each miss lets the next 250 calls pass the cache by, so it takes some rounds to learn them all.
-        for (int round = 0; round < 256; round++) {
+        for (int round = 0; round < 5; round++) {
+            // Small messages alone would enter so many arrays more slowly than the collector drops them.
+            for (double[] array : arrays) {
+                Buffers.capacity(array);
+            }
             long before = threads.getCurrentThreadAllocatedBytes();
             for (double[] array : arrays) {
                 Buffers.source(array, 3, 8, Type.DOUBLE, true);
