@@ -35,9 +35,7 @@ public final class RankJvm {
             // rank.
             "-XX:+UseParallelGC",
             // G1's goal. With its own, requests and statuses alone make the young heap grow to most of a gigabyte.
-            "-XX:GCTimeRatio=12",
-            // It comes down to this by itself, but only after copying all that start-up has left seven times.
-            "-XX:InitialTenuringThreshold=1");
+            "-XX:GCTimeRatio=12");
 
     /**
      * The young heap starts small, and grows if collecting it takes too long. The JVM's own choice is a 192nd of the
@@ -45,12 +43,14 @@ public final class RankJvm {
      */
     private static final List<String> YOUNG_HEAP = List.of(
             "-XX:NewSize=32m",
+            // It comes down to this by itself, but only after copying all that start-up has left seven times.
+            "-XX:InitialTenuringThreshold=1",
             // With a terabyte of memory the JVM makes it larger, and would say so in the program's output.
             "-Xlog:gc+ergo=off");
 
-    /** Parts of the names of the options that size the heap. */
+    /** Parts of the names of the options that size the heap or its generations. */
     private static final List<String> HEAP_OPTIONS =
-            List.of("-Xmx", "-Xms", "-Xmn", "NewSize", "NewRatio", "HeapSize", "RAM");
+            List.of("-Xmx", "-Xms", "-Xmn", "NewSize", "NewRatio", "HeapSize", "RAM", "Tenur");
 
     private static final String GC_THREADS = "-XX:ParallelGCThreads=";
 

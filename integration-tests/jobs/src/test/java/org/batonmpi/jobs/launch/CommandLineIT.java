@@ -168,6 +168,11 @@ class CommandLineIT {
     }
 
     @Test
+    void leavesTenuringToAUserWhoLimitsIt() {
+        Command.baton("java", "-XX:MaxTenuringThreshold=0", "-version").run().assertSuccess();
+    }
+
+    @Test
     void describesEveryNetmod() {
         Outcome outcome = Command.baton("info").run().assertSuccess();
         assertTrue(outcome.lines().containsAll(List.of("llc", "mxm", "portals4", "shm", "tcp")), outcome::toString);
