@@ -35,8 +35,11 @@ final class Loopback implements Endpoint, Connection {
     public boolean trySend(long header, long envelope, Data data, long offset, int length, boolean more) {
         MemorySegment memory = data.segment();
         // Memory that the program can free goes through the queue, where its loss fails the send and not the receive.
-        boolean lasts = memory != null && (data.isStable() || !memory.isNative());
-        if (memory != null && lasts && receiver != null && queue.isEmpty() && Packet.type(header) == Packet.EAGER) {
+        if (memory != null
+                && (data.isStable() || !memory.isNative())
+                && receiver != null
+                && queue.isEmpty()
+                && Packet.type(header) == Packet.EAGER) {
             receiver.onPacket(header, envelope, memory, offset, length);
             return true;
         }

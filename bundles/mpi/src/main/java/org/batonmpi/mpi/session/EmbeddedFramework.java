@@ -76,9 +76,8 @@ final class EmbeddedFramework implements Callable<EmbeddedFramework> {
 
         // The JVM's URL handlers are the program's to set.
         properties.put("felix.service.urlhandlers", "false");
-        // Declarative Services would wake after five seconds to publish a count that nobody here reads. If the heap is
-        // full
-        // then, its thread fails to initialise ForkJoinPool, which the program can then never use.
+        // Declarative Services would wake after five seconds to publish a count that nobody here reads. With the
+        // heap full, its thread would fail to initialise ForkJoinPool, which the program could then never use.
         properties.put(
                 "ds.service.changecount.timeout",
                 Long.toString(ChronoUnit.CENTURIES.getDuration().toMillis()));
