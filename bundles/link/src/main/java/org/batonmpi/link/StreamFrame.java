@@ -1,9 +1,9 @@
 package org.batonmpi.link;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.batonmpi.jit.DontInline;
 
 /**
  * What a TCP link's stream is made of. Numbers are little-endian.
@@ -17,17 +17,13 @@ import java.nio.ByteOrder;
  * </pre>
  */
 final class StreamFrame {
-    static final VarHandle INT =
-            ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
-    static final VarHandle LONG =
-            ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
 
     static final int PACKET = 1;
     static final int CHUNK = 2;
 
-    static final long KIND = 4;
-    static final long FIRST = 8;
-    static final long SECOND = 16;
+    static final int KIND = 4;
+    static final int FIRST = 8;
+    static final int SECOND = 16;
     static final int HEAD_BYTES = 24;
 
     static final int MAX_PAYLOAD = 64 << 10;
@@ -36,11 +32,16 @@ final class StreamFrame {
 
     private StreamFrame() {}
 
-    static void putHead(MemorySegment target, long at, int kind, int length, long first, long second) {
-        INT.set(target, at, length);
-        INT.set(target, at + KIND, kind);
-        LONG.set(target, at + FIRST, first);
-        LONG.set(target, at + SECOND, second);
+    /** Returns the view through which heads are read and written. It is far less code to compile than a segment's. */
+    static ByteBuffer heads(MemorySegment memory) {
+        return memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    @DontInline
+    static void putHead(ByteBuffer heads, int at, int kind, int length, long first, long second) {
+        heads.putLong(at, (long) kind << Integer.SIZE | length);
+        heads.putLong(at + FIRST, first);
+        heads.putLong(at + SECOND, second);
     }
 
     static int packetBytes(int length) {

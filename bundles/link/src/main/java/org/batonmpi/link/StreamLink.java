@@ -3,6 +3,7 @@ package org.batonmpi.link;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.SocketChannel;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.netmod.Lmt;
 
@@ -87,6 +88,7 @@ final class StreamLink extends Link implements Lmt {
     }
 
     /** Polls; {@code tryRead} says to read whether or not the selector has found something. */
+    @DontInline
     int poll(boolean tryRead) {
         if (ending != null) {
             return reportEnd(ending);

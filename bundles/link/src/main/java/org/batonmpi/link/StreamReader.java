@@ -6,6 +6,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.link.StreamTransferQueue.StreamTransfer;
 import org.batonmpi.spi.netmod.Receiver;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class StreamReader {
     private final SocketChannel socket;
     private final MemorySegment memory;
     private final ByteBuffer buffer;
+    private final ByteBuffer heads;
     private int start;
     private int end;
     /** The transfer whose chunk has begun. */
@@ -33,6 +35,7 @@ final class StreamReader {
         this.socket = socket;
         memory = arena.allocate(StreamFrame.BUFFER_BYTES, 64);
         buffer = memory.asByteBuffer();
+        heads = StreamFrame.heads(memory);
     }
 
     /** Tells whether the last delivery stopped at the receiver's wish, with bytes left in the buffer. */
@@ -45,10 +48,11 @@ final class StreamReader {
      *
      * @throws IOException at the end of the stream
      */
+    @DontInline
     boolean read() throws IOException {
         int count;
         if (current != null && start == end && current.isNative()) {
-            count = check(socket.read(transfers.view(current, chunkLeftBytes)));
+            count = readInto(transfers.view(current, chunkLeftBytes));
             current.advance(count);
             chunkLeftBytes -= count;
         } else {
@@ -57,14 +61,15 @@ final class StreamReader {
             }
             StreamTransfer expected = transfers.oldest();
             boolean peeks = start == end && expected != null && expected.isNative();
-            count = check(socket.read(
-                    buffer.limit(peeks ? PEEK_BYTES : StreamFrame.BUFFER_BYTES).position(end)));
+            count = readInto(
+                    buffer.limit(peeks ? PEEK_BYTES : StreamFrame.BUFFER_BYTES).position(end));
             end += count;
         }
         return count > 0;
     }
 
     /** Delivers the whole frames that have been read, and returns how many. */
+    @DontInline
     int deliver(Receiver receiver) throws IOException {
         int count = 0;
         interrupted = false;
@@ -79,10 +84,10 @@ final class StreamReader {
             if (end - start < StreamFrame.HEAD_BYTES) {
                 break;
             }
-            long at = start;
-            int length = (int) StreamFrame.INT.get(memory, at);
-            int kind = (int) StreamFrame.INT.get(memory, at + StreamFrame.KIND);
-            long first = (long) StreamFrame.LONG.get(memory, at + StreamFrame.FIRST);
+            int at = start;
+            int length = heads.getInt(at);
+            int kind = heads.getInt(at + StreamFrame.KIND);
+            long first = heads.getLong(at + StreamFrame.FIRST);
             if (kind != StreamFrame.PACKET || length < 0 || length > StreamFrame.MAX_PAYLOAD) {
                 beginChunk(kind, length, first);
                 continue;
@@ -92,8 +97,8 @@ final class StreamReader {
             }
             start += StreamFrame.packetBytes(length);
             count++;
-            long envelope = (long) StreamFrame.LONG.get(memory, at + StreamFrame.SECOND);
-            if (!receiver.onPacket(first, envelope, memory, at + StreamFrame.HEAD_BYTES, length)) {
+            long envelope = heads.getLong(at + StreamFrame.SECOND);
+            if (!receiver.onPacket(first, envelope, memory, (long) at + StreamFrame.HEAD_BYTES, length)) {
                 interrupted = start < end;
                 break;
             }
@@ -108,6 +113,7 @@ final class StreamReader {
         transfers.clear();
     }
 
+    @DontInline
     private void beginChunk(int kind, int length, long id) throws IOException {
         StreamTransfer transfer = kind == StreamFrame.CHUNK ? transfers.find(id) : null;
         if (transfer == null || length < 0 || length > transfer.leftBytes) {
@@ -119,6 +125,7 @@ final class StreamReader {
     }
 
     /** Tells whether the chunk has ended. */
+    @DontInline
     private boolean continueChunk(StreamTransfer transfer, Receiver receiver) {
         int length = Math.min(chunkLeftBytes, end - start);
         if (length > 0) {
@@ -143,15 +150,18 @@ final class StreamReader {
         return true;
     }
 
+    @DontInline
     private void moveToFront() {
         if (start < end) {
-            MemorySegment.copy(memory, start, memory, 0, end - start);
+            heads.put(0, heads, start, end - start);
         }
         end -= start;
         start = 0;
     }
 
-    private static int check(int count) throws EOFException {
+    @DontInline
+    private int readInto(ByteBuffer target) throws IOException {
+        int count = socket.read(target);
         if (count < 0) {
             throw new EOFException("the peer closed the connection");
         }

@@ -5,6 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import org.batonmpi.jit.DontInline;
 import org.batonmpi.link.StreamTransferQueue.StreamTransfer;
 import org.batonmpi.spi.Data;
 
@@ -22,7 +23,7 @@ final class StreamWriter {
     private final SocketChannel socket;
     private final MemorySegment memory;
     private final ByteBuffer buffer;
-    private final MemorySegment chunkHead;
+    private final ByteBuffer heads;
     private final ByteBuffer chunkHeadBuffer;
     private final ByteBuffer[] chunk = new ByteBuffer[2];
     private int start;
@@ -34,11 +35,12 @@ final class StreamWriter {
         this.socket = socket;
         memory = arena.allocate(StreamFrame.BUFFER_BYTES, 64);
         buffer = memory.asByteBuffer();
-        chunkHead = arena.allocate(StreamFrame.HEAD_BYTES, 8);
-        chunkHeadBuffer = chunkHead.asByteBuffer();
+        heads = StreamFrame.heads(memory);
+        chunkHeadBuffer = StreamFrame.heads(arena.allocate(StreamFrame.HEAD_BYTES, 8));
         chunk[0] = chunkHeadBuffer;
     }
 
+    @DontInline
     boolean tryAppend(long header, long envelope, Data data, long offset, int length) {
         int bytes = StreamFrame.packetBytes(length);
         if (end + bytes > StreamFrame.BUFFER_BYTES) {
@@ -47,7 +49,7 @@ final class StreamWriter {
         if (length != 0) {
             data.copyTo(offset, memory, end + StreamFrame.HEAD_BYTES, length);
         }
-        StreamFrame.putHead(memory, end, StreamFrame.PACKET, length, header, envelope);
+        StreamFrame.putHead(heads, end, StreamFrame.PACKET, length, header, envelope);
         end += bytes;
         return true;
     }
@@ -61,6 +63,7 @@ final class StreamWriter {
     }
 
     /** Writes what the socket takes, and tells whether it took anything. */
+    @DontInline
     boolean flush() throws IOException {
         boolean wrote = false;
         for (int i = 0; i < MAX_WRITES && !isEmpty(); i++) {
@@ -77,20 +80,21 @@ final class StreamWriter {
         return wrote;
     }
 
+    @DontInline
     private void beginChunk(StreamTransfer transfer) {
         if (transfer.isNative() && transfer.leftBytes > 0) {
             chunkLeftBytes = (int) Math.min(transfer.leftBytes, DIRECT_CHUNK_BYTES);
-            StreamFrame.putHead(chunkHead, 0, StreamFrame.CHUNK, chunkLeftBytes, transfer.id, 0);
-            chunkHeadBuffer.clear();
+            StreamFrame.putHead(chunkHeadBuffer.clear(), 0, StreamFrame.CHUNK, chunkLeftBytes, transfer.id, 0);
         } else {
             int length = (int) Math.min(transfer.leftBytes, STAGED_CHUNK_BYTES);
             transfer.data.copyTo(transfer.offset, memory, StreamFrame.HEAD_BYTES, length);
-            StreamFrame.putHead(memory, 0, StreamFrame.CHUNK, length, transfer.id, 0);
+            StreamFrame.putHead(heads, 0, StreamFrame.CHUNK, length, transfer.id, 0);
             end = StreamFrame.HEAD_BYTES + length;
             advance(transfer, length);
         }
     }
 
+    @DontInline
     private long writeChunk(StreamTransfer transfer) throws IOException {
         ByteBuffer view = transfers.view(transfer, chunkLeftBytes);
         chunk[1] = view;
@@ -109,6 +113,7 @@ final class StreamWriter {
         }
     }
 
+    @DontInline
     private int writeBuffer() throws IOException {
         int written = socket.write(buffer.limit(end).position(start));
         start += written;

@@ -90,7 +90,7 @@ class StreamCodecTest implements Receiver {
         connect();
         StreamReader reader = new StreamReader(sockets.get(1), Arena.ofAuto());
         MemorySegment head = Arena.ofAuto().allocate(StreamFrame.HEAD_BYTES);
-        StreamFrame.putHead(head, 0, StreamFrame.CHUNK, 100, 42, 0);
+        StreamFrame.putHead(StreamFrame.heads(head), 0, StreamFrame.CHUNK, 100, 42, 0);
         sockets.get(0).write(head.asByteBuffer());
         IOException refusal = assertThrows(IOException.class, () -> {
             while (!reader.read() || reader.deliver(this) == 0) {
