@@ -18,5 +18,9 @@
       <groupId>org.batonmpi</groupId>
       <artifactId>baton-provider-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.batonmpi</groupId>
+      <artifactId>baton-link</artifactId>
+    </dependency>
   </dependencies>
 </project>

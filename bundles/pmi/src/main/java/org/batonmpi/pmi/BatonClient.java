@@ -28,7 +28,8 @@ final class BatonClient extends Pmi1Client {
         this.launcherStream = launcherStream;
         this.survivesFailures = welcome.number("keepgoing") != 0;
         int size = welcome.number("size");
-        this.job = describe(space, welcome.number("rank"), size, size, "baton", welcome.number("spawned") != 0);
+        int rank = welcome.number("rank");
+        this.job = describe(space, rank, size, rank, size, "baton", welcome.number("spawned") != 0);
     }
 
     static BatonClient join(LaunchEnvironment environment) throws IOException {

@@ -20,13 +20,22 @@ final class ClusterClient extends Pmi1Client {
         int rank = environment.number("PMI_RANK");
         int size = environment.number("PMI_SIZE");
         slurm = isSlurm(environment);
+        int localRank = environment.number("MPI_LOCALRANKID", 0);
         int localSize = environment.number("MPI_LOCALNRANKS", 0);
         if (localSize == 0) {
             String mapping = find("PMI_process_mapping");
-            localSize = mapping == null ? 1 : ProcessMapping.localSize(mapping, rank, size);
+            List<Integer> together = mapping == null ? List.of(rank) : ProcessMapping.ranksBeside(mapping, rank, size);
+            localRank = Math.max(0, together.indexOf(rank));
+            localSize = together.size();
         }
         job = describe(
-                space, rank, size, localSize, slurm ? "slurm" : "hydra", environment.number("PMI_SPAWNED", 0) != 0);
+                space,
+                rank,
+                size,
+                localRank,
+                localSize,
+                slurm ? "slurm" : "hydra",
+                environment.number("PMI_SPAWNED", 0) != 0);
     }
 
     /** Hydra may run inside a step of Slurm, and then sets a variable of its own. */

@@ -36,7 +36,7 @@ abstract class Pmi1Client implements LauncherClient, Spawner {
     abstract String spawnText(String text) throws IOException;
 
     /** Asks for the rest of what a job's description holds. */
-    final Job describe(String id, int rank, int size, int localSize, String launcher, boolean spawned)
+    final Job describe(String id, int rank, int size, int localRank, int localSize, String launcher, boolean spawned)
             throws IOException {
         if (rank < 0 || rank >= size) {
             throw new IOException("the launcher made this process rank " + rank + " of " + size);
@@ -47,6 +47,7 @@ abstract class Pmi1Client implements LauncherClient, Spawner {
                 id,
                 rank,
                 size,
+                localRank,
                 localSize,
                 Math.max(0, application),
                 launcher,

@@ -24,6 +24,7 @@ final class PmixClient implements LauncherClient {
                 library.namespace().replace(' ', '_'),
                 rank,
                 size,
+                library.number(rank, "pmix.lrank", 0),
                 library.number(PmixLibrary.WHOLE_JOB, "pmix.local.size", 1),
                 library.number(rank, "pmix.appnum", 0),
                 "pmix",

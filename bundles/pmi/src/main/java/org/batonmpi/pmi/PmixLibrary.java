@@ -38,6 +38,7 @@ final class PmixLibrary {
     private static final int VALUE_BYTES = 32;
     private static final int INFO_VALUE_OFFSET = 520;
     private static final short BOOL = 1;
+    private static final short UINT16 = 13;
     private static final short UINT32 = 14;
     private static final short BYTE_OBJECT = 27;
     private static final int GLOBAL_SCOPE = 3;
@@ -96,7 +97,10 @@ final class PmixLibrary {
         if (value == null) {
             return absent;
         }
-        int number = value.get(JAVA_SHORT, 0) == UINT32 ? value.get(JAVA_INT, DATA_OFFSET) : absent;
+        short type = value.get(JAVA_SHORT, 0);
+        int number = type == UINT32
+                ? value.get(JAVA_INT, DATA_OFFSET)
+                : type == UINT16 ? Short.toUnsignedInt(value.get(JAVA_SHORT, DATA_OFFSET)) : absent;
         free(value);
         return number;
     }

@@ -1,6 +1,8 @@
 package org.batonmpi.pmi;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads {@code PMI_process_mapping}: {@code (vector,(first host,hosts,ranks on each),...)}, repeated as needed. */
 final class ProcessMapping {
@@ -8,15 +10,17 @@ final class ProcessMapping {
 
     private ProcessMapping() {}
 
-    /** Returns how many of a job's ranks share a host with {@code rank}. */
-    static int localSize(String mapping, int rank, int size) throws IOException {
+    /** Returns the ranks on the host of {@code rank}, in order. */
+    static List<Integer> ranksBeside(String mapping, int rank, int size) throws IOException {
         int[] numbers = parse(mapping);
         long own = hostOf(numbers, rank);
-        int count = 0;
+        List<Integer> ranks = new ArrayList<>();
         for (int other = 0; other < size; other++) {
-            count += hostOf(numbers, other) == own ? 1 : 0;
+            if (hostOf(numbers, other) == own) {
+                ranks.add(other);
+            }
         }
-        return count;
+        return ranks;
     }
 
     private static long hostOf(int[] numbers, int rank) {

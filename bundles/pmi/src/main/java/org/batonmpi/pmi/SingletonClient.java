@@ -21,7 +21,7 @@ final class SingletonClient implements LauncherClient, Spawner {
             id = Long.toHexString(ThreadLocalRandom.current().nextLong());
             LaunchEnvironment.remember("singleton", id);
         }
-        job = new Job(id, 0, 1, 1, 0, Job.NO_LAUNCHER, null);
+        job = new Job(id, 0, 1, 0, 1, 0, Job.NO_LAUNCHER, null);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.batonmpi.spi.process.Job;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ class LaunchersTest {
         // A batch script has the allocation's variables, but not a step's.
         Job job = Launchers.join(new LaunchEnvironment(Map.of("SLURM_NTASKS", "8")))
                 .job();
-        assertEquals(new Job(job.id(), 0, 1, 1, 0, Job.NO_LAUNCHER, null), job);
+        assertEquals(new Job(job.id(), 0, 1, 0, 1, 0, Job.NO_LAUNCHER, null), job);
     }
 
     @Test
@@ -29,11 +30,11 @@ class LaunchersTest {
 
     @Test
     void countsTheRanksOnAHost() throws IOException {
-        assertEquals(4, ProcessMapping.localSize("(vector,(0,1,1))", 3, 4));
-        assertEquals(3, ProcessMapping.localSize("(vector,(0,2,1))", 0, 5));
-        assertEquals(2, ProcessMapping.localSize("(vector,(0,2,1))", 3, 5));
-        assertEquals(1, ProcessMapping.localSize("(vector,(0,2,3),(2,1,1))", 6, 7));
-        assertThrows(IOException.class, () -> ProcessMapping.localSize("(vector,(0,0,0))", 0, 1));
+        assertEquals(List.of(0, 1, 2, 3), ProcessMapping.ranksBeside("(vector,(0,1,1))", 3, 4));
+        assertEquals(List.of(0, 2, 4), ProcessMapping.ranksBeside("(vector,(0,2,1))", 0, 5));
+        assertEquals(List.of(1, 3), ProcessMapping.ranksBeside("(vector,(0,2,1))", 3, 5));
+        assertEquals(List.of(6), ProcessMapping.ranksBeside("(vector,(0,2,3),(2,1,1))", 6, 7));
+        assertThrows(IOException.class, () -> ProcessMapping.ranksBeside("(vector,(0,0,0))", 0, 1));
     }
 
     private static void assertRefused(Map<String, String> variables, String message) {

@@ -59,6 +59,11 @@ public class Data {
         return stable;
     }
 
+    /** Returns an object that lives as long as the program uses {@linkplain #isStable stable} memory, and keeps it from being freed. */
+    public Object anchor() {
+        return this;
+    }
+
     /** Returns where peers on this host can map the segment, if they can. */
     public final @Nullable SharedRegion shared() {
         return shared;

@@ -75,15 +75,31 @@ public final class Guest implements AutoCloseable {
         }
     }
 
+    /** Sets the shell commands with which a host prepares for its ranks. {@code machine/rsh} runs them. */
+    public void setProfile(String host, String commands) {
+        run("sh", "-c", "printf '%s\\n' \"$1\" >\"$0\"", "/run/" + host + ".profile", commands)
+                .assertSuccess();
+    }
+
+    /** Shows a directory of the host at its own path too, for libraries that look for their parts there. */
+    public void mirror(Path directory) {
+        run("mkdir", "-p", directory.resolve("..").normalize()).assertSuccess();
+        run("ln", "-sfn", inGuest(directory), directory).assertSuccess();
+    }
+
     /** Runs a test's main class under Hydra, with rank 0 on the host {@code h1} and rank 1 on {@code h2}. */
     public Outcome job(String netmod, Class<?> main, Object... arguments) {
-        String classPath = Stream.of((Distribution.classPath() + File.pathSeparator + TestJob.classPathOf(main))
+        String classPath = Stream.of((Distribution.classPath()
+                                + File.pathSeparator
+                                + TestJob.classPathOf(main)
+                                + File.pathSeparator
+                                + Distribution.home().resolve("lib/cli/baton-cli.jar"))
                         .split(File.pathSeparator))
                 .map(entry -> inGuest(Path.of(entry)))
                 .collect(Collectors.joining(File.pathSeparator));
         return run(
                 inGuest(Tools.peer("mpich").resolve("bin")) + "/mpiexec",
-                words("-launcher ssh -launcher-exec /machine/rsh -localhost 192.0.2.1 -hosts h1,h2 -n 2"),
+                words("-launcher ssh -launcher-exec /machine/rsh -localhost 192.0.2.1 -hosts h1,h2 -n 2 /machine/rank"),
                 inGuest(Distribution.java()),
                 words("--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"),
                 words("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m"),

@@ -161,7 +161,14 @@ final class RandomProgram extends EngineDevice {
     @Override
     public Job job() {
         return new Job(
-                "simulated", rank.number, simulation.ranks.size(), simulation.ranks.size(), 0, "simulation", null);
+                "simulated",
+                rank.number,
+                simulation.ranks.size(),
+                rank.number,
+                simulation.ranks.size(),
+                0,
+                "simulation",
+                null);
     }
 
     @Override

@@ -16,6 +16,7 @@ import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.Remote;
+import org.batonmpi.spi.process.Job;
 
 /** One activation of a netmod in a rank. Three kinds are simulated; the fourth is the real portals4 over links. */
 final class SimulatedNetMod implements EndpointHost {
@@ -69,6 +70,11 @@ final class SimulatedNetMod implements EndpointHost {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public Job job() {
+        throw new UnsupportedOperationException("no simulated netmod asks for it");
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
+import org.batonmpi.spi.process.Job;
 
 /** Stands where the core does for one endpoint: its lock, its sleep and its key-value store. */
 public final class TestHost implements EndpointHost {
@@ -42,6 +43,12 @@ public final class TestHost implements EndpointHost {
     /** Returns the distinct notices so far. */
     public Set<String> notices() {
         return Set.copyOf(notices);
+    }
+
+    @Override
+    public Job job() {
+        int size = Math.max(2, self.rank() + 1);
+        return new Job(self.job(), self.rank(), size, self.rank(), size, 0, Job.NO_LAUNCHER, null);
     }
 
     @Override

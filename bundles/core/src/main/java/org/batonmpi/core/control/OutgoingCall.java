@@ -3,9 +3,9 @@ package org.batonmpi.core.control;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.batonmpi.core.path.Transport;
 import org.batonmpi.core.route.ConnectAttempt;
@@ -32,7 +32,7 @@ final class OutgoingCall {
     private final AddressBook.Contact contact;
     private final boolean sameHost;
     private final List<Transport> offer;
-    private final Set<Transport> putBack = new HashSet<>();
+    private final Map<Transport, Integer> realCosts = new HashMap<>();
     private final StringJoiner reasons = new StringJoiner("; ");
     private ConnectAttempt.Failure failure = ConnectAttempt.Failure.UNREACHABLE;
 
@@ -105,9 +105,7 @@ final class OutgoingCall {
         } catch (IOException | RuntimeException | LinkageError e) {
             failure = ConnectAttempt.Failure.FAILED;
             reasons.add(transport.name() + ": " + Negotiation.describe(e));
-            // A peer on this kernel may be in another container, and then costs what a far one does.
-            List<Transport> far = ranking.candidates(false);
-            offer.sort(Comparator.comparingInt(other -> far.contains(other) ? far.indexOf(other) : far.size()));
+            offer.sort(Comparator.comparingLong(this::placeOf));
             return false;
         } finally {
             slot.leave(line);
@@ -141,20 +139,43 @@ final class OutgoingCall {
             reasons.add(doesNotReach(transport.name()));
             return false;
         }
-        List<Transport> order = ranking.candidates(sameHost);
+        if (!attempt.wouldGainFrom(transport, cost)) {
+            reasons.add(transport.name() + " is no better");
+            return false;
+        }
         if (!offer.isEmpty()
-                && failure == ConnectAttempt.Failure.UNREACHABLE
-                && order.indexOf(transport) < order.indexOf(offer.getFirst())
-                && !ranking.beats(transport, cost, offer.getFirst(), sameHost)
-                && putBack.add(transport)) {
-            offer.add(transport); // Dearer than it looked: the others get their turn first.
+                && placeOf(transport) < placeOf(offer.getFirst())
+                && ranking.rank(transport, cost) > placeOf(offer.getFirst())) {
+            putBack(transport, cost); // Dearer than it looked: the others get their turn first.
             return false;
         }
         line.send(endpoint.card());
-        Connection connection = endpoint.connect(remote, line);
+        Connection connection;
+        try {
+            connection = endpoint.connect(remote, line);
+        } catch (IOException e) {
+            // The netmod's best way to the peer has failed, but it may have a slower one.
+            int nextCost = endpoint.cost(remote);
+            if (nextCost > realCosts.getOrDefault(transport, cost) && nextCost != NetMod.UNREACHABLE) {
+                putBack(transport, nextCost);
+            }
+            throw e;
+        }
         explainChoice(transport.name());
         attempt.connected(transport, endpoint, connection, sameHost);
         return true;
+    }
+
+    private void putBack(Transport transport, int cost) {
+        realCosts.put(transport, cost);
+        offer.add(transport);
+        offer.sort(Comparator.comparingLong(this::placeOf));
+    }
+
+    /** A peer on this kernel may be in another container. So after a failure, it is taken to cost what a far one does. */
+    private long placeOf(Transport transport) {
+        int guess = transport.estimateCost(sameHost && failure == ConnectAttempt.Failure.UNREACHABLE);
+        return ranking.rank(transport, realCosts.getOrDefault(transport, guess));
     }
 
     private String doesNotReach(String netmod) {

@@ -22,6 +22,7 @@ import org.batonmpi.core.route.Router;
 import org.batonmpi.core.util.Allocator;
 import org.batonmpi.core.util.Log;
 import org.batonmpi.link.control.ControlAddress;
+import org.batonmpi.link.net.Interfaces;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Setting;
@@ -54,6 +55,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
     private final Set<String> notices = ConcurrentHashMap.newKeySet();
     private final Set<String> sharingMemory = ConcurrentHashMap.newKeySet();
     private final Allocator allocator = new JvmAllocator();
+    private final Job job;
     private final ProcessId self;
     private final Settings settings;
     private final ProgressThread progressThread;
@@ -63,7 +65,7 @@ public final class SessionHost implements Surroundings, EndpointHost {
 
     /** Binds the listener and makes the engine. Nothing runs until {@link #join}. */
     public SessionHost(ProcessManager launcher, int session, Settings settings) throws IOException {
-        Job job = launcher.job();
+        job = launcher.job();
         this.settings = settings;
         self = new ProcessId(job.id() + "." + session, job.rank());
         addressBook = new AddressBook(launcher, self, job.size(), session);
@@ -239,6 +241,11 @@ public final class SessionHost implements Surroundings, EndpointHost {
     @Override
     public boolean isConnecting() {
         return calls.areAnyYoung();
+    }
+
+    @Override
+    public Job job() {
+        return job;
     }
 
     @Override

@@ -46,6 +46,7 @@ public final class ConnectAttempt {
     private final Request request;
     private final boolean dialled;
     private final Ranking ranking;
+    private final long placeToBeat;
     private final Duration patience;
     private boolean over;
 
@@ -55,12 +56,14 @@ public final class ConnectAttempt {
             Request request,
             boolean dialled,
             Ranking ranking,
+            long placeToBeat,
             Duration patience) {
         this.connector = connector;
         this.progress = progress;
         this.request = request;
         this.dialled = dialled;
         this.ranking = ranking;
+        this.placeToBeat = placeToBeat;
         this.patience = patience;
     }
 
@@ -76,6 +79,11 @@ public final class ConnectAttempt {
     /** Returns this side's order of netmods. */
     public Ranking ranking() {
         return ranking;
+    }
+
+    /** Tells whether a netmod, whose real cost is now known, would serve. An upgrade must beat the current path. */
+    public boolean wouldGainFrom(Transport transport, int cost) {
+        return ranking.rank(transport, cost) < placeToBeat;
     }
 
     /** Returns how long a peer whose kernel answers may take before it counts as paused. */

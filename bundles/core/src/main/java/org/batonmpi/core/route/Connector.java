@@ -153,7 +153,9 @@ public final class Connector {
         boolean recovering = request.intent() == ConnectAttempt.Intent.CONTACT
                 && route.history().isRecovering();
         long patienceNs = recovering ? router.linkTimeoutNs() << Math.min(failedDials, 3) : router.routeTimeoutNs();
-        return new ConnectAttempt(this, progress, request, dialled, ranking, Duration.ofNanos(patienceNs));
+        Path open = request.intent() == ConnectAttempt.Intent.UPGRADE ? route.openPath() : null;
+        long placeToBeat = open == null ? Long.MAX_VALUE : ranking.rank(open.transport(), open.isOnThisHost());
+        return new ConnectAttempt(this, progress, request, dialled, ranking, placeToBeat, Duration.ofNanos(patienceNs));
     }
 
     /** Orders netmods for this pair. What the user asks for explicitly is never set aside. */

@@ -41,11 +41,6 @@ public final class Ranking {
         return ordered.subList(0, Math.max(0, ordered.indexOf(path.transport())));
     }
 
-    /** Tells whether a netmod, whose real cost is now known, is still no worse than the guess for another. */
-    public boolean beats(Transport transport, int cost, Transport other, boolean sameHost) {
-        return rank(transport, cost) <= rank(other, sameHost);
-    }
-
     /** Returns the answering side's choice among the netmods offered, if it has any of them. */
     public @Nullable Transport choose(List<String> offered, ConnectAttempt.Request request) {
         Transport chosen = null;
@@ -64,11 +59,12 @@ public final class Ranking {
         return chosen;
     }
 
-    private long rank(Transport transport, boolean sameHost) {
+    long rank(Transport transport, boolean sameHost) {
         return rank(transport, transport.estimateCost(sameHost));
     }
 
-    private long rank(Transport transport, int cost) {
+    /** Returns a netmod's place, the lowest first, if it has this cost. */
+    public long rank(Transport transport, int cost) {
         String name = transport.name();
         return setAside.contains(name) ? (1L << 32) + cost : name.equals(preferred) ? -1 : cost;
     }

@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ObjLongConsumer;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.spi.Line;
+import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.netmod.Connection;
 import org.batonmpi.spi.netmod.Endpoint;
 import org.batonmpi.spi.netmod.EndpointHost;
@@ -30,17 +32,25 @@ import org.batonmpi.spi.netmod.Remote;
 public class FabricEndpoint implements Endpoint {
     private static final int CARD_BYTES = 1 + Medium.values().length;
 
+    /** For so long after RDMA has failed to reach a peer, the peer costs what the next medium does. */
+    private static final long RDMA_RETRY_NS = 60_000_000_000L;
+
     final long thresholdBytes;
     long payloadsReceived;
     long payloadsQueued;
 
     private final EndpointHost host;
+    private final ProviderSelector providers;
+    private final int rdmaCost;
     private final byte wireVersion;
     private final List<Medium> media = new ArrayList<>();
     private final Fabric[] fabrics;
 
     /** Why the other media could not be opened. */
     private final Set<String> unopened = new LinkedHashSet<>();
+
+    /** When RDMA last failed to reach each peer. */
+    private final Map<ProcessId, Long> rdmaFailedNs = new ConcurrentHashMap<>();
 
     /** The connections whose channels have refused a transfer. */
     private final ArrayDeque<FabricConnection> congested = new ArrayDeque<>();
@@ -54,6 +64,8 @@ public class FabricEndpoint implements Endpoint {
     public FabricEndpoint(EndpointHost host, ProviderSelector providers, byte wireVersion, long thresholdBytes)
             throws IOException {
         this.host = host;
+        this.providers = providers;
+        rdmaCost = providers.cost(Medium.RDMA, false, host.settings());
         this.thresholdBytes = thresholdBytes;
         this.wireVersion = wireVersion;
         List<Fabric> opened = new ArrayList<>();
@@ -63,12 +75,19 @@ public class FabricEndpoint implements Endpoint {
                 media.add(medium);
             } catch (IOException e) {
                 unopened.add(String.valueOf(e.getMessage()));
+                if (medium == Medium.RDMA) {
+                    noticeNoRdma(host, providers, e);
+                }
             }
         }
         if (opened.isEmpty()) {
             throw new IOException(String.join("; ", unopened));
         }
         fabrics = opened.toArray(new Fabric[0]);
+    }
+
+    private static void noticeNoRdma(EndpointHost host, ProviderSelector providers, IOException cause) {
+        host.notice(providers.netmod() + " cannot use RDMA: " + cause.getMessage());
     }
 
     @Override
@@ -85,7 +104,7 @@ public class FabricEndpoint implements Endpoint {
     public final int cost(Remote peer) {
         int least = NetMod.UNREACHABLE;
         for (int i = 0; i < fabrics.length; i++) {
-            least = Math.min(least, cost(i, peer));
+            least = Math.min(least, hasFailed(i, peer) ? NetMod.UNREACHABLE : cost(i, peer));
         }
         return least;
     }
@@ -96,15 +115,32 @@ public class FabricEndpoint implements Endpoint {
         boolean shared = card.length >= CARD_BYTES
                 && card[0] == wireVersion
                 && card[1 + medium.ordinal()] == fabrics[fabric].wireVersion();
-        return shared ? ProviderSelector.cost(medium, peer.sameHost()) : NetMod.UNREACHABLE;
+        if (!shared) {
+            return NetMod.UNREACHABLE;
+        }
+        return medium == Medium.RDMA ? rdmaCost : providers.cost(medium, peer.sameHost(), host.settings());
     }
 
-    /** Connects on the first fabric that works. */
+    /** The last medium is always tried again, since there is nothing to fall back on. */
+    private boolean hasFailed(int fabric, Remote peer) {
+        Long failedNs =
+                media.get(fabric) == Medium.RDMA && fabric + 1 < fabrics.length ? rdmaFailedNs.get(peer.id()) : null;
+        return failedNs != null && System.nanoTime() - failedNs < RDMA_RETRY_NS;
+    }
+
+    /**
+     * Connects on the first fabric that works. But if RDMA fails to reach another host, so does this call, and the cost
+     * goes up. The core then tries the other library's RDMA before it comes back for the next fabric.
+     */
     @Override
     public Connection connect(Remote peer, Line line) throws IOException {
         List<String> reasons = new ArrayList<>();
         for (int i = 0; i < fabrics.length; i++) {
             if (cost(i, peer) == NetMod.UNREACHABLE) {
+                continue;
+            }
+            boolean rdma = media.get(i) == Medium.RDMA;
+            if (rdma && !bothAreWilling(!hasFailed(i, peer), line)) {
                 continue;
             }
             try {
@@ -115,9 +151,19 @@ public class FabricEndpoint implements Endpoint {
                 return new FabricConnection(this, channel);
             } catch (IOException e) {
                 reasons.add(String.valueOf(e.getMessage()));
+                if (rdma && !peer.sameHost()) {
+                    rdmaFailedNs.put(peer.id(), System.nanoTime());
+                    noticeNoRdma(host, providers, e);
+                    break;
+                }
             }
         }
         throw unreachable(peer, reasons);
+    }
+
+    private static boolean bothAreWilling(boolean willing, Line line) throws IOException {
+        line.send(new byte[willing ? 1 : 0]);
+        return line.receive().length == 1 && willing;
     }
 
     /** Says why no fabric reaches a peer, given the failures of those that were tried. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.batonmpi.fabric.device.RdmaDevices;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.spi.Setting;
@@ -20,15 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param choice the setting that picks: {@code auto}, {@code software}, the library's name, or that with {@code -tcp}
  * @param libraryName the native provider's name
  * @param library the native provider, if its bundle is present
+ * @param devices the host's
  */
 public record ProviderSelector(
         String netmod,
         Setting choice,
         FabricProvider software,
         String libraryName,
-        @Nullable FabricProvider library) {
-    private static final String RDMA_DEVICES = "/sys/class/infiniband";
-
+        @Nullable FabricProvider library,
+        RdmaDevices devices) {
     /** Returns the media that the settings allow on this machine, the best first. It loads nothing. */
     List<Medium> media(Settings settings) {
         return media(settings, startsOnNetMod(settings));
@@ -52,8 +53,7 @@ public record ProviderSelector(
         if (startsOnNetMod || chosen.equals(libraryName)) {
             media.add(Medium.SHARED_MEMORY);
         }
-        String[] devices = new java.io.File(RDMA_DEVICES).list();
-        if (devices != null && devices.length > 0) {
+        if (!devices.all().isEmpty()) {
             media.add(Medium.RDMA);
         }
         if (chosen.equals("auto")) {
@@ -70,11 +70,11 @@ public record ProviderSelector(
         return provider;
     }
 
-    /** Returns the cost of a medium: above that of the shm and tcp netmods, except for RDMA. */
-    static int cost(Medium medium, boolean sameHost) {
+    /** Returns the cost of a medium: above that of the shm and tcp netmods, except for RDMA. That costs least on the library that suits the device. */
+    int cost(Medium medium, boolean sameHost, Settings settings) {
         return switch (medium) {
             case SHARED_MEMORY -> sameHost ? 400 : NetMod.UNREACHABLE;
-            case RDMA -> 2_000;
+            case RDMA -> devices.all().isEmpty() || devices.allowedBy(settings).suit(libraryName) ? 2_000 : 2_500;
             case TCP -> 14_000;
             case LINKS -> sameHost ? 400 : 12_000;
         };
@@ -85,7 +85,7 @@ public record ProviderSelector(
         int least = NetMod.UNREACHABLE;
         for (Medium medium : media(settings)) {
             if (medium == Medium.LINKS || library != null) {
-                least = Math.min(least, cost(medium, sameHost));
+                least = Math.min(least, cost(medium, sameHost, settings));
             }
         }
         return least;
@@ -108,7 +108,7 @@ public record ProviderSelector(
             }
         }
         if (media.contains(Medium.SHARED_MEMORY) && !media.contains(Medium.RDMA)) {
-            notes.add("no RDMA device in " + RDMA_DEVICES);
+            notes.add("no RDMA device with an active link in " + RdmaDevices.SYSFS);
         }
         for (int i = 1; i < usable.size(); i++) {
             notes.add("where that does not reach: " + usable.get(i));

@@ -6,7 +6,7 @@ import org.batonmpi.spi.Data;
 
 /** The sending or receiving of one payload, in as many pieces as its channel's limit makes. */
 final class TaggedTransfer {
-    static final int INDEX_BITS = 24;
+    static final int INDEX_BITS = 22;
 
     final int index;
     int generation;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.batonmpi.provider.fabric.CompletionStatus;
+import org.batonmpi.provider.fabric.FabricChannel;
 import org.batonmpi.spi.Data;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.netmod.Remote;
@@ -19,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  * A port and the channels on it. It is closed with its last channel, and takes no new ones once many have come and
  * gone: libraries forget a peer reliably only by closing. The engine's lock guards it.
  */
-final class ChannelMultiplexer implements NativePort.PortCallbacks {
+final class ChannelMultiplexer implements NativePort.PortCallbacks, RegistrationCache.Registrar {
     private static final int MAX_CLOSED_CHANNELS = 32;
+    private static final int MAX_CHANNELS = 1 << (NativePort.PAYLOAD_TAG_BITS - FabricChannel.TAG_BITS);
+    private static final long MAX_REGISTERED_BYTES = 4L << 30;
     private static final int FENCE_ROUNDS = 2_000;
 
     final NativeFabric fabric;
@@ -36,6 +39,7 @@ final class ChannelMultiplexer implements NativePort.PortCallbacks {
     boolean hasDeferredWork;
 
     private final Arena arena;
+    private final RegistrationCache registrations;
     private final List<WorkRequest> workRequests = new ArrayList<>();
     private final ArrayDeque<WorkRequest> idle = new ArrayDeque<>();
     private final ArrayDeque<WorkRequest> finished = new ArrayDeque<>();
@@ -54,13 +58,18 @@ final class ChannelMultiplexer implements NativePort.PortCallbacks {
     @SuppressWarnings("MustBeClosedChecker") // The arena closes with the last channel.
     ChannelMultiplexer(NativeFabric fabric, NativePort.PortFactory portFactory) throws IOException {
         this.fabric = fabric;
+        long registeredBytes = Math.min(MAX_REGISTERED_BYTES, LockedMemory.limitBytes() / 4);
         port = portFactory.open(this);
+        registrations = new RegistrationCache(this, registeredBytes);
         arena = Arena.ofShared();
         unexpected = fabric.wantsOffload && port.takesLoans() ? new UnexpectedReceiver(this) : null;
     }
 
     boolean takesChannelTo(Remote peer) {
-        return !retired && !connectedPeers.contains(peer.id()) && channels.size() - openChannels < MAX_CLOSED_CHANNELS;
+        return !retired
+                && channels.size() < MAX_CHANNELS
+                && !connectedPeers.contains(peer.id())
+                && channels.size() - openChannels < MAX_CLOSED_CHANNELS;
     }
 
     void retire() {
@@ -82,13 +91,17 @@ final class ChannelMultiplexer implements NativePort.PortCallbacks {
     /** Forgets a closed channel, and closes the port after the last. */
     void release(PortChannel channel) {
         channels.set(channel.number, null);
-        if (--openChannels > 0) {
-            return;
+        if (--openChannels == 0) {
+            fabric.remove(this);
+            fabric.host.defer(shut());
         }
-        fabric.remove(this);
+    }
+
+    /** Takes it out of use, once it has no channel, and returns the slow work of releasing it. */
+    Runnable shut() {
         boolean open = !closed;
         closed = true;
-        fabric.host.defer(new Runnable() {
+        return new Runnable() {
             @Override
             public void run() {
                 if (open) {
@@ -96,7 +109,35 @@ final class ChannelMultiplexer implements NativePort.PortCallbacks {
                 }
                 arena.close();
             }
-        });
+        };
+    }
+
+    /** Has the program's memory registered for a work request, until that ends or {@link #unregister}. */
+    void register(WorkRequest workRequest, Data data, long offset, long length) throws IOException {
+        workRequest.registered = length == 0 ? null : registrations.acquire(data, offset, length);
+    }
+
+    static void unregister(WorkRequest workRequest) {
+        if (workRequest.registered != null) {
+            workRequest.registered.release();
+            workRequest.registered = null;
+        }
+    }
+
+    long registeredBytes() {
+        return closed ? 0 : registrations.bytes();
+    }
+
+    @Override
+    public long register(long address, long length) throws IOException {
+        long handle = port.register(address, length);
+        fabric.registrations += handle == 0 ? 0 : 1;
+        return handle;
+    }
+
+    @Override
+    public void deregister(long handle) {
+        port.deregister(handle);
     }
 
     /** Returns a work request that nobody has. It stays so until {@link #assign}. */
@@ -216,6 +257,9 @@ final class ChannelMultiplexer implements NativePort.PortCallbacks {
     }
 
     void maintain(long nowNs) {
+        if (!closed) {
+            registrations.sweep();
+        }
         for (int i = 0; i < channels.size(); i++) {
             PortChannel channel = channels.get(i);
             if (channel != null) {
@@ -296,6 +340,7 @@ final class ChannelMultiplexer implements NativePort.PortCallbacks {
     }
 
     private void recycle(WorkRequest workRequest) {
+        unregister(workRequest);
         workRequest.channel = null;
         workRequest.data = null;
         workRequest.receives = false;

@@ -67,11 +67,14 @@ final class LentReceives implements Offload {
         setPart(buffer, 1, PortChannel.addressOf(data, offset, capacity), Math.min(capacity, MAX_PAYLOAD));
         setPart(buffer, 2, buffer.address() + EXCESS, MAX_PAYLOAD - Math.min(capacity, MAX_PAYLOAD));
         try {
+            multiplexer.register(workRequest, data, offset, Math.min(capacity, MAX_PAYLOAD));
             if (multiplexer.port.receiveParts(workRequest, buffer.address() + VECTOR, bits, ignored)
                     == NativePort.PostResult.REFUSED) {
+                ChannelMultiplexer.unregister(workRequest);
                 return false;
             }
         } catch (IOException e) {
+            ChannelMultiplexer.unregister(workRequest);
             channel.fail(e);
             return false;
         }

@@ -17,7 +17,7 @@ import org.batonmpi.provider.fabric.ChannelListener;
  * </pre>
  */
 final class MessageLayout {
-    static final byte VERSION = 3;
+    static final byte VERSION = 4;
 
     static final int ROUTE = 0;
     static final int SEQUENCE = 4;

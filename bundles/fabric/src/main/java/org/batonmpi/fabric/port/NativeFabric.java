@@ -14,9 +14,9 @@ import java.util.function.ObjLongConsumer;
 import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricChannel;
+import org.batonmpi.provider.fabric.Medium;
 import org.batonmpi.spi.Line;
 import org.batonmpi.spi.Setting;
-import org.batonmpi.spi.Settings;
 import org.batonmpi.spi.netmod.EndpointHost;
 import org.batonmpi.spi.netmod.Offload;
 import org.batonmpi.spi.netmod.Remote;
@@ -38,18 +38,16 @@ public final class NativeFabric implements Fabric {
     final boolean wantsOffload;
     long reordered;
     long resets;
+    long registrations;
 
     private final NativePort.PortFactory portFactory;
     private final ReentrantLock opening = new ReentrantLock();
     private ChannelMultiplexer[] multiplexers = new ChannelMultiplexer[0];
 
-    /**
-     * Makes a fabric that has no port yet.
-     *
-     * @param library the library's name, for users
-     * @param needs what a peer must share with this process, if the medium is shared memory
-     */
-    public NativeFabric(
+    /** A port that has been opened ahead of the first channel. */
+    private volatile @Nullable ChannelMultiplexer unused;
+
+    private NativeFabric(
             EndpointHost host, NativePort.PortFactory portFactory, String library, List<KernelResource> needs)
             throws IOException {
         this.library = library;
@@ -59,6 +57,30 @@ public final class NativeFabric implements Fabric {
         linkTimeoutNs = host.settings().number(Setting.LINK_TIMEOUT);
         wantsOffload = Offload.isWanted(host.settings(), false);
         selector = Selector.open();
+    }
+
+    /**
+     * Makes a fabric. One for RDMA opens its first port at once, since many that are present do not open.
+     *
+     * @param library the library's name, for users
+     * @param sharedMemoryNeeds what a peer must share with this process, if the medium is shared memory
+     */
+    public static NativeFabric open(
+            EndpointHost host,
+            Medium medium,
+            NativePort.PortFactory portFactory,
+            String library,
+            List<KernelResource> sharedMemoryNeeds)
+            throws IOException {
+        NativeFabric fabric = new NativeFabric(
+                host, portFactory, library, medium == Medium.SHARED_MEMORY ? sharedMemoryNeeds : List.of());
+        try {
+            fabric.unused = medium == Medium.RDMA ? new ChannelMultiplexer(fabric, portFactory) : null;
+            return fabric;
+        } catch (IOException | RuntimeException e) {
+            fabric.close();
+            throw e;
+        }
     }
 
     /** Opens a port and closes it again, and returns its description. */
@@ -78,12 +100,6 @@ public final class NativeFabric implements Fabric {
         });
         port.close();
         return port.description();
-    }
-
-    /** Returns the network interface that the settings name, if they name one rather than a subnet. */
-    public static @Nullable String networkInterface(Settings settings) {
-        String name = settings.text(Setting.INTERFACE);
-        return name.equalsIgnoreCase("auto") || name.contains("/") ? null : name;
     }
 
     static String reason(IOException cause) {
@@ -110,7 +126,8 @@ public final class NativeFabric implements Fabric {
                 }
             });
             if (!made.isDone()) {
-                ChannelMultiplexer multiplexer = new ChannelMultiplexer(this, portFactory);
+                ChannelMultiplexer multiplexer = unused != null ? unused : new ChannelMultiplexer(this, portFactory);
+                unused = null;
                 host.exclusively(() -> {
                     multiplexers = Arrays.copyOf(multiplexers, multiplexers.length + 1);
                     multiplexers[multiplexers.length - 1] = multiplexer;
@@ -174,10 +191,20 @@ public final class NativeFabric implements Fabric {
     public void counters(ObjLongConsumer<String> sink) {
         sink.accept("reordered", reordered);
         sink.accept("resets", resets);
+        sink.accept("registrations", registrations);
+        long bytes = 0;
+        for (ChannelMultiplexer multiplexer : multiplexers) {
+            bytes += multiplexer.registeredBytes();
+        }
+        sink.accept("registered.bytes", bytes);
     }
 
     @Override
     public void close() {
+        ChannelMultiplexer first = unused;
+        if (first != null) {
+            first.shut().run();
+        }
         try {
             selector.close();
         } catch (IOException e) {

@@ -9,6 +9,12 @@ import org.batonmpi.provider.fabric.CompletionStatus;
  * stop a transfer short of closing. One thread at a time calls it. It never calls back except from {@link #progress}.
  */
 public interface NativePort {
+    /** The width of a payload's tag, which is all that Slingshot matches. */
+    int PAYLOAD_TAG_BITS = 48;
+
+    /** The width of a lent receive's tag. */
+    int LOAN_TAG_BITS = 60;
+
     /** What became of a request. */
     enum PostResult {
         /** It is over, and no completion follows. */
@@ -43,6 +49,11 @@ public interface NativePort {
     /** Returns the library, its version and the medium, for users. */
     String description();
 
+    /** Returns the same for a confirmed peer, with the transport and the device that reach it if the library picks those. */
+    default String describe(long peer) {
+        return description();
+    }
+
     /** Returns what another port needs in order to connect. */
     byte[] address();
 
@@ -69,7 +80,13 @@ public interface NativePort {
     /** Sends the first bytes of {@link WorkRequest#buffer} as a message. */
     PostResult send(long peer, WorkRequest workRequest, int bytes) throws IOException;
 
-    /** Sends a payload under a tag of 60 bits. */
+    /** Registers memory until {@link #deregister} or {@link #close}. Returns a handle, or zero if none is needed. */
+    long register(long address, long length) throws IOException;
+
+    /** Ends a registration that no work request uses. */
+    void deregister(long registration);
+
+    /** Sends a tagged payload, from the work request's buffer or from memory with its {@link WorkRequest#registration}. */
     PostResult sendTagged(long peer, WorkRequest workRequest, long address, long length, long tag) throws IOException;
 
     /** Posts a receive, which is never {@link PostResult#DONE} at once. */

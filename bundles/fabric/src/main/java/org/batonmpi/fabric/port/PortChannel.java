@@ -40,6 +40,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
     private final ArrayDeque<MemorySegment> backlog = new ArrayDeque<>();
     private @Nullable ChannelListener listener;
     private @Nullable Doorbell doorbell;
+    private String provider;
     private long peer;
     private boolean hasPeer;
     private int peerNumber;
@@ -72,6 +73,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
         this.sameHost = sameHost;
         this.firstSequence = firstSequence;
         port = multiplexer.port;
+        provider = port.description();
         lent = multiplexer.unexpected != null && number < MessageTags.CHANNELS
                 ? new LentReceives(multiplexer, this)
                 : null;
@@ -109,6 +111,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
         doorbell = bell;
         if (hasPeer && !multiplexer.isClosed()) {
             port.confirm(peer);
+            provider = port.describe(peer);
         }
     }
 
@@ -125,7 +128,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
 
     @Override
     public String provider() {
-        return port.description();
+        return provider;
     }
 
     @Override
@@ -253,10 +256,12 @@ final class PortChannel extends Resequencer implements FabricChannel {
         }
         WorkRequest workRequest = multiplexer.peekIdle();
         try {
+            multiplexer.register(workRequest, data, offset, length);
             NativePort.PostResult outcome = receives
                     ? port.receiveTagged(workRequest, address, length, tag, ignore)
                     : port.sendTagged(peer, workRequest, address, length, tag);
             if (outcome == NativePort.PostResult.REFUSED) {
+                ChannelMultiplexer.unregister(workRequest);
                 return false;
             }
             multiplexer.assign(this, data, context);
@@ -266,6 +271,7 @@ final class PortChannel extends Resequencer implements FabricChannel {
                 multiplexer.onCompletion(workRequest, CompletionStatus.OK, length);
             }
         } catch (IOException e) {
+            ChannelMultiplexer.unregister(workRequest);
             fail(e);
             return false;
         }

@@ -10,8 +10,8 @@ public final class WorkRequest {
     /** The port's own: the library's handle of the operation. */
     public long handle;
 
-    /** The port's own: the library's handle of the memory that the operation uses, or zero. */
-    public long registration;
+    /** The registration of the program's memory that the operation uses. */
+    RegistrationCache.@Nullable Entry registered;
 
     /** Whether it is a tagged receive. */
     public boolean receives;
@@ -34,6 +34,11 @@ public final class WorkRequest {
     CompletionStatus status = CompletionStatus.OK;
 
     WorkRequest() {}
+
+    /** Returns what {@link NativePort#register} gave for the program's memory, or zero if the operation uses none. */
+    public long registration() {
+        return registered == null ? 0 : registered.handle;
+    }
 
     /** Returns where its messages are staged, which never changes once there has been one. */
     public MemorySegment buffer() {

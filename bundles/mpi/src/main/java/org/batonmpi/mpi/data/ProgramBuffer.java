@@ -126,6 +126,11 @@ sealed class ProgramBuffer extends WordData {
         return buffer instanceof MemorySegment segment ? new ProgramBuffer(buffer, segment, null, null, lasting) : null;
     }
 
+    @Override
+    public Object anchor() {
+        return buffer;
+    }
+
     /** Tells whether it is exactly this memory, with the same lifetime. The scope of heap memory stands for its array. */
     boolean covers(MemorySegment.Scope scope, long address, long length) {
         MemorySegment own = Objects.requireNonNull(segment());

@@ -2,6 +2,7 @@ package org.batonmpi.netmod.llc;
 
 import java.io.IOException;
 import java.util.List;
+import org.batonmpi.fabric.device.RdmaDevices;
 import org.batonmpi.fabric.netmod.FabricEndpoint;
 import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricProvider;
@@ -40,7 +41,8 @@ public final class LlcNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider libfabric) {
-        providers = new ProviderSelector("llc", LlcSettings.PROVIDER, software, "libfabric", libfabric);
+        providers = new ProviderSelector(
+                "llc", LlcSettings.PROVIDER, software, "libfabric", libfabric, RdmaDevices.ofThisHost());
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.batonmpi.netmod.mxm;
 
 import java.io.IOException;
 import java.util.List;
+import org.batonmpi.fabric.device.RdmaDevices;
 import org.batonmpi.fabric.netmod.ProviderSelector;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.spi.Settings;
@@ -31,7 +32,7 @@ public final class MxmNetMod implements NetMod {
                             policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     FabricProvider ucx) {
-        providers = new ProviderSelector("mxm", MxmSettings.PROVIDER, software, "ucx", ucx);
+        providers = new ProviderSelector("mxm", MxmSettings.PROVIDER, software, "ucx", ucx, RdmaDevices.ofThisHost());
     }
 
     @Override

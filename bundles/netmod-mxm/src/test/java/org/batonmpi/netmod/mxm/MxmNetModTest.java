@@ -128,7 +128,7 @@ class MxmNetModTest {
                 NativePort.PortFactory opener = events -> {
                     throw new IOException("the device is on fire");
                 };
-                return new NativeFabric(host, opener, "a library", List.of());
+                return NativeFabric.open(host, medium, opener, "a library", List.of());
             }
         };
         Iterator<NetMod> netMods = List.of(mxm(), new MxmNetMod(new SoftwareFabricProvider(), onNoDevice))

@@ -18,7 +18,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 public interface FabricChannel {
     /** The width of a tag. */
-    int TAG_BITS = 40;
+    int TAG_BITS = 32;
 
     /** Returns what carries it, for users. */
     String provider();

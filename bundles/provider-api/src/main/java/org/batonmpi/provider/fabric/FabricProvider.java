@@ -19,9 +19,9 @@ public interface FabricProvider {
     String probe(Settings settings, Medium medium) throws IOException;
 
     /**
-     * Opens a fabric. It loads the library, but takes no network resources before the first connection.
+     * Opens a fabric. It loads the library. Only RDMA takes network resources before the first connection.
      *
-     * @throws IOException if the library is missing or too old
+     * @throws IOException if the library is missing or too old, or if RDMA does not open
      */
     Fabric open(EndpointHost host, Medium medium) throws IOException;
 }

@@ -6,7 +6,10 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
+import org.batonmpi.fabric.port.LockedMemory;
+import org.batonmpi.fabric.port.PortOptions;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.posix.library.SignalGuard;
 import org.batonmpi.provider.fabric.Medium;
@@ -14,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An open endpoint with its fabric, domain, address vector, completion queue and registered memory. */
 final class Domain {
-    final String description;
+    String description;
+    boolean tagsPayloads;
+    boolean tagsLoans;
+    boolean isRxm;
     long endpoint;
     long queue;
     long injectBytes;
@@ -31,6 +37,7 @@ final class Domain {
     /** Everything but the endpoint and the registrations, the newest first. */
     private final ArrayDeque<Long> objects = new ArrayDeque<>();
 
+    private final Set<Long> registrations = new HashSet<>();
     private long info;
     private long domain;
     private long vector;
@@ -43,17 +50,19 @@ final class Domain {
      * @param name the address that the endpoint is to have, or null for the provider's choice
      * @param alwaysRegisters whether to register buffers even if the provider does not ask for it
      */
-    Domain(
-            LibfabricLibrary library,
-            Medium medium,
-            @Nullable String device,
-            @Nullable String name,
-            boolean alwaysRegisters)
+    Domain(LibfabricLibrary library, PortOptions options, @Nullable String name, boolean alwaysRegisters)
             throws IOException {
         this.library = library;
-        description = library.name + " over " + medium.label();
+        description = library.name + " over " + options.medium().label();
         try {
-            info = SignalGuard.around(() -> library.find(medium, device));
+            Offer offer = SignalGuard.around(() -> library.find(options));
+            info = offer.info();
+            isRxm = offer.isRxm();
+            tagsPayloads = offer.tagsPayloads();
+            tagsLoans = offer.tagsLoans();
+            if (options.medium() == Medium.RDMA) {
+                description += " (" + offer.provider() + " on " + offer.domain() + ")";
+            }
             registrationMode = Native.integer(Native.word(info + Ofi.INFO_DOMAIN_ATTR) + Ofi.DOMAIN_ATTR_MR_MODE)
                     | (alwaysRegisters ? Ofi.FI_MR_LOCAL : 0);
             long sending = Native.word(info + Ofi.INFO_TX_ATTR);
@@ -70,9 +79,15 @@ final class Domain {
                 long setName = Ofi.function(endpoint, Ofi.EP_CM, Ofi.CM_SETNAME);
                 check("name its endpoint", Native.call(setName, endpoint, text.address(), text.byteSize()));
             }
-            check("enable its endpoint", SignalGuard.around(() -> enable(endpoint)));
+            long enabled = SignalGuard.around(() -> enable(endpoint));
+            if ((int) enabled != 0 && isRxm && library.major > 1) {
+                // RxM has freed its receive queue by now, and closing would free that again. So all of it stays open.
+                endpoint = 0;
+                objects.clear();
+            }
+            check("enable its endpoint", enabled);
         } catch (IOException | RuntimeException e) {
-            close(List.of());
+            close();
             throw e;
         }
     }
@@ -150,7 +165,13 @@ final class Domain {
                 check("bind registered memory", result);
             }
         }
+        registrations.add(registration);
         return registration;
+    }
+
+    void deregister(long registration) {
+        registrations.remove(registration);
+        Ofi.close(registration);
     }
 
     /** Returns what a transfer passes for a registration, which may be zero. */
@@ -165,19 +186,18 @@ final class Domain {
 
     void check(String action, long result) throws IOException {
         if ((int) result != 0) {
-            throw new IOException(description + " could not " + action + ": " + library.explain(result));
+            throw new IOException(description + " could not " + action + ": " + library.explain(result)
+                    + ((int) result == -Ofi.FI_ENOMEM ? LockedMemory.hint() : ""));
         }
     }
 
-    /** Closes the endpoint, which ends all transfers, and then these registrations and the rest. */
-    void close(List<Long> registrations) {
+    /** Closes the endpoint, which ends all transfers, and then the registrations and the rest. */
+    void close() {
         if (endpoint != 0) {
             Ofi.close(endpoint);
         }
         for (long registration : registrations) {
-            if (registration != 0) {
-                Ofi.close(registration);
-            }
+            Ofi.close(registration);
         }
         for (long object : objects) {
             Ofi.close(object);

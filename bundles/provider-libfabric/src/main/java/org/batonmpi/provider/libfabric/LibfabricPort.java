@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.PortOptions;
 import org.batonmpi.fabric.port.WorkRequest;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.provider.fabric.CompletionStatus;
@@ -27,6 +29,8 @@ final class LibfabricPort implements NativePort {
     /** The eager limit of the network providers. */
     private static final int MESSAGE_BYTES = 16 << 10;
 
+    private static final long READ_PATIENCE_NS = 1_000_000_000;
+
     private final Domain domain;
     private final @Nullable RegionFiles files;
     private final PortCallbacks callbacks;
@@ -35,6 +39,7 @@ final class LibfabricPort implements NativePort {
     private final long maxTaggedBytes;
     private final boolean needsTwoProcesses;
     private final boolean takesLoans;
+    private final boolean readsRemotely;
     private final long endpoint;
     private final long inject;
     private final long receive;
@@ -47,26 +52,27 @@ final class LibfabricPort implements NativePort {
     /** No address is removed: providers crash on messages from a removed peer, which may be on their way. */
     private final Map<String, Long> peers = new HashMap<>();
 
+    private boolean closing;
+
     LibfabricPort(
-            LibfabricLibrary library,
-            Medium medium,
-            @Nullable String device,
-            String job,
-            PortCallbacks callbacks,
-            boolean alwaysRegisters)
+            LibfabricLibrary library, PortOptions options, String job, PortCallbacks callbacks, boolean alwaysRegisters)
             throws IOException {
         this.callbacks = callbacks;
+        Medium medium = options.medium();
         maxMessageBytes = medium == Medium.SHARED_MEMORY ? SHM_MESSAGE_BYTES : MESSAGE_BYTES;
         files = medium == Medium.SHARED_MEMORY ? new RegionFiles(job) : null;
         removeOrphans();
-        domain = new Domain(library, medium, device, files == null ? null : files.newName(), alwaysRegisters);
-        // The network providers of 1.x crash if their endpoint closes during a rendezvous, so they get only messages.
-        boolean fences = medium == Medium.SHARED_MEMORY || library.major > 1;
-        maxTaggedBytes = !fences ? 0 : domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
+        domain = new Domain(library, options, files == null ? null : files.newName(), alwaysRegisters);
+        // The TCP provider of 1.x crashes if its endpoint closes during a rendezvous, so it gets only messages.
+        boolean fences = medium != Medium.TCP || library.major > 1;
+        maxTaggedBytes = !fences || !domain.tagsPayloads
+                ? 0
+                : domain.maxBytes < 0 ? 1 << 30 : Math.min(domain.maxBytes, 1 << 30);
         needsTwoProcesses = medium == Medium.SHARED_MEMORY && library.major > 1;
         // The shm provider of 1.17 matches unexpected messages with the ignore bits of some earlier receive.
         boolean masks = medium != Medium.SHARED_MEMORY || library.major > 1;
-        takesLoans = masks && domain.keepsOrder && domain.maxReceiveParts >= 3;
+        takesLoans = masks && domain.tagsLoans && domain.keepsOrder && domain.maxReceiveParts >= 3;
+        readsRemotely = medium == Medium.RDMA && domain.isRxm;
         endpoint = domain.endpoint;
         inject = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_INJECT);
         receive = Ofi.function(endpoint, Ofi.EP_MSG, Ofi.MSG_RECV);
@@ -171,23 +177,33 @@ final class LibfabricPort implements NativePort {
     @Override
     public PostResult sendTagged(long peer, WorkRequest workRequest, long address, long length, long tag)
             throws IOException {
-        OperationContext operation = operationOf(workRequest);
-        return post(Ofi.TAGGED_SEND, operation, address, length, peer, tag, operation.context);
+        return post(Ofi.TAGGED_SEND, workRequest, address, length, peer, tag, operationOf(workRequest).context);
     }
 
     @Override
     public PostResult receiveTagged(WorkRequest workRequest, long address, long length, long tag, long ignoreBits)
             throws IOException {
-        return post(Ofi.TAGGED_RECV, operationOf(workRequest), address, length, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
+        return post(Ofi.TAGGED_RECV, workRequest, address, length, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
     }
 
     /** Calls {@code fi_trecv}, or {@code fi_tsend}, whose context comes where the other's ignore bits do. */
     private PostResult post(
-            int entry, OperationContext operation, long address, long length, long peer, long tag, long seventh)
+            int entry, WorkRequest workRequest, long address, long length, long peer, long tag, long seventh)
             throws IOException {
-        operation.payloadRegistration = domain.register(address, length);
-        long descriptor = Domain.descriptor(operation.payloadRegistration);
+        boolean own = length > 0 && address == workRequest.buffer().address();
+        OperationContext operation = own ? operationWithBuffer(workRequest) : operationOf(workRequest);
+        long descriptor = Domain.descriptor(own ? operation.bufferRegistration : workRequest.registration());
         return call(entry, operation, address, length, descriptor, peer, tag, seventh);
+    }
+
+    @Override
+    public long register(long address, long length) throws IOException {
+        return domain.register(address, length);
+    }
+
+    @Override
+    public void deregister(long registration) {
+        domain.deregister(registration);
     }
 
     @Override
@@ -198,9 +214,15 @@ final class LibfabricPort implements NativePort {
     @Override
     public PostResult receiveParts(WorkRequest workRequest, long vector, long tag, long ignoreBits) throws IOException {
         OperationContext operation = operationWithBuffer(workRequest);
-        operation.payloadRegistration = domain.register(Native.word(vector + 16), Native.word(vector + 24));
         return call(
-                Ofi.TAGGED_RECVV, operation, vector, operation.describeParts(), 3, Ofi.FI_ADDR_UNSPEC, tag, ignoreBits);
+                Ofi.TAGGED_RECVV,
+                operation,
+                vector,
+                operation.describeParts(workRequest.registration()),
+                3,
+                Ofi.FI_ADDR_UNSPEC,
+                tag,
+                ignoreBits);
     }
 
     private PostResult call(
@@ -215,9 +237,7 @@ final class LibfabricPort implements NativePort {
             throws IOException {
         long function = Ofi.function(endpoint, Ofi.EP_TAGGED, entry);
         long result = Native.call(function, endpoint, second, third, fourth, peer, tag, seventh, operation.context, 0);
-        if (result != 0) {
-            operation.releasePayload();
-        }
+        operation.receiving = result == 0 && entry != Ofi.TAGGED_SEND;
         return outcome(result, PostResult.PENDING);
     }
 
@@ -279,11 +299,13 @@ final class LibfabricPort implements NativePort {
         }
         OperationContext operation = operations.get(OperationContext.numberOf(context));
         if (operation.workRequest != null) {
-            operation.releasePayload();
-            callbacks.onCompletion(operation.workRequest, status, bytes);
+            operation.receiving = false;
+            if (!closing) {
+                callbacks.onCompletion(operation.workRequest, status, bytes);
+            }
             return;
         }
-        if (status == CompletionStatus.OK) {
+        if (status == CompletionStatus.OK && !closing) {
             callbacks.onMessage(Native.MEMORY, operation.buffer, (int) bytes);
         }
         unposted.addLast(operation);
@@ -291,13 +313,37 @@ final class LibfabricPort implements NativePort {
 
     @Override
     public void close() {
-        List<Long> registrations = new ArrayList<>();
-        for (OperationContext operation : operations) {
-            registrations.add(operation.bufferRegistration);
-            registrations.add(operation.payloadRegistration);
+        closing = true;
+        if (readsRemotely) {
+            endReceives();
         }
-        domain.close(registrations);
+        domain.close();
         removeOrphans();
+    }
+
+    /**
+     * RxM frees its connections and then handles the last completions. That of a rendezvous would send on a freed
+     * connection, so none may be about to succeed. An RDMA read ends soon without the peer's help, or never succeeds.
+     */
+    private void endReceives() {
+        for (OperationContext operation : operations) {
+            if (operation.receiving) {
+                cancel(Objects.requireNonNull(operation.workRequest));
+            }
+        }
+        long startNs = System.nanoTime();
+        while (isReceiving() && System.nanoTime() - startNs < READ_PATIENCE_NS) {
+            progress();
+        }
+    }
+
+    private boolean isReceiving() {
+        for (OperationContext operation : operations) {
+            if (operation.receiving) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void removeOrphans() {

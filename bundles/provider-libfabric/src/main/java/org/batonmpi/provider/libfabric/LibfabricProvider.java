@@ -5,6 +5,7 @@ import java.util.List;
 import org.batonmpi.fabric.port.KernelResource;
 import org.batonmpi.fabric.port.NativeFabric;
 import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.PortOptions;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
@@ -33,20 +34,21 @@ public final class LibfabricProvider implements FabricProvider {
 
     @Override
     public String probe(Settings settings, Medium medium) throws IOException {
-        return NativeFabric.probe(portFactory(settings, medium, "probe"));
+        return NativeFabric.probe(portFactory(settings, PortOptions.alone(settings, medium), "probe"));
     }
 
     @Override
     public Fabric open(EndpointHost host, Medium medium) throws IOException {
-        NativePort.PortFactory portFactory =
-                portFactory(host.settings(), medium, host.self().job());
-        return new NativeFabric(
-                host, portFactory, "libfabric", medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
+        PortOptions options = PortOptions.of(host.settings(), medium, host.job());
+        NativePort.PortFactory ports =
+                portFactory(host.settings(), options, host.self().job());
+        return NativeFabric.open(host, medium, ports, "libfabric", SHARED_MEMORY_NEEDS);
     }
 
-    private NativePort.PortFactory portFactory(Settings settings, Medium medium, String job) throws IOException {
-        LibfabricLibrary library = new LibfabricLibrary(settings.text(LibfabricSettings.LIBRARY));
-        String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
-        return callbacks -> new LibfabricPort(library, medium, device, job, callbacks, alwaysRegisters);
+    private NativePort.PortFactory portFactory(Settings settings, PortOptions options, String job) throws IOException {
+        LibfabricLibrary library = new LibfabricLibrary(settings, options.ranks());
+        // An RDMA provider that does not ask for registrations would make its own, for each transfer.
+        boolean registers = alwaysRegisters || options.medium() == Medium.RDMA;
+        return callbacks -> new LibfabricPort(library, options, job, callbacks, registers);
     }
 }

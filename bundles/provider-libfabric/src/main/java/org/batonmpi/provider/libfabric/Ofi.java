@@ -12,6 +12,10 @@ final class Ofi {
     @C("FI_VERSION(1, 17)")
     static final int API_VERSION = 1 << 16 | 17;
 
+    /** From this version on, EFA uses RDMA reads on all its devices. */
+    @C("FI_VERSION(1, 18)")
+    static final int PREFERRED_API_VERSION = 1 << 16 | 18;
+
     static final int FI_MSG = 2;
     static final int FI_TAGGED = 8;
     static final int FI_RECV = 1024;
@@ -32,12 +36,16 @@ final class Ofi {
     static final long FI_ADDR_UNSPEC = -1L;
 
     static final int FI_EAGAIN = 11;
+    static final int FI_ENOMEM = 12;
     static final int FI_ECONNRESET = 104;
     static final int FI_ENOTCONN = 107;
     static final int FI_EHOSTUNREACH = 113;
     static final int FI_ECANCELED = 125;
     static final int FI_EAVAIL = 259;
     static final int FI_ETRUNC = 265;
+
+    @C("offsetof(struct fi_info, next)")
+    static final int INFO_NEXT = 0;
 
     @C("offsetof(struct fi_info, caps)")
     static final int INFO_CAPS = 8;

@@ -25,8 +25,8 @@ final class OperationContext {
 
     long bufferRegistration;
 
-    /** The registration of the payload under way. */
-    long payloadRegistration;
+    /** Whether the provider has it as a tagged receive. */
+    boolean receiving;
 
     OperationContext(Arena arena, int number, @Nullable WorkRequest workRequest) {
         this.workRequest = workRequest;
@@ -39,18 +39,11 @@ final class OperationContext {
     }
 
     /** Returns the descriptors of a receive whose payload lies between two parts of the buffer. */
-    long describeParts() {
+    long describeParts(long payloadRegistration) {
         long descriptors = context + Ofi.CONTEXT_BYTES + Long.BYTES;
         Native.setWord(descriptors, Domain.descriptor(bufferRegistration));
         Native.setWord(descriptors + 8, Domain.descriptor(payloadRegistration));
         Native.setWord(descriptors + 16, Domain.descriptor(bufferRegistration));
         return descriptors;
-    }
-
-    void releasePayload() {
-        if (payloadRegistration != 0) {
-            Ofi.close(payloadRegistration);
-            payloadRegistration = 0;
-        }
     }
 }

@@ -12,6 +12,9 @@ final class Ucp {
     static final int LAST_ERROR = -100;
 
     static final int UCP_PARAM_FIELD_FEATURES = 1;
+    static final int UCP_PARAM_FIELD_ESTIMATED_NUM_EPS = 64;
+    static final int UCP_PARAM_FIELD_ESTIMATED_NUM_PPN = 128;
+    static final int UCS_CONFIG_PRINT_CONFIG = 1;
     static final int UCP_FEATURE_TAG = 1;
     static final int UCP_FEATURE_AM = 64;
     static final int UCP_WORKER_PARAM_FIELD_THREAD_MODE = 1;
@@ -45,6 +48,12 @@ final class Ucp {
 
     @C("offsetof(ucp_params_t, features)")
     static final int PARAMS_FEATURES = 8;
+
+    @C("offsetof(ucp_params_t, estimated_num_eps)")
+    static final int PARAMS_ESTIMATED_NUM_EPS = 56;
+
+    @C("offsetof(ucp_params_t, estimated_num_ppn)")
+    static final int PARAMS_ESTIMATED_NUM_PPN = 64;
 
     @C("offsetof(ucp_worker_params_t, thread_mode)")
     static final int WORKER_THREAD_MODE = 8;

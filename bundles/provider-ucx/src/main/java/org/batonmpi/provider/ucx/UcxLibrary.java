@@ -3,6 +3,7 @@ package org.batonmpi.provider.ucx;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
+import org.batonmpi.fabric.device.RdmaDevices;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.posix.library.SharedLibrary;
 import org.batonmpi.provider.fabric.CompletionStatus;
@@ -34,6 +35,8 @@ final class UcxLibrary {
     final long checkStatus;
     final long cancel;
     final long free;
+    final long configPrint;
+    final long epPrint;
     final long memMap;
     final long memUnmap;
 
@@ -44,9 +47,10 @@ final class UcxLibrary {
         Native.setenv("UCX_ERROR_SIGNALS", "", true);
         Native.setenv("UCX_DEBUG_SIGNO", "0", true);
         Native.setenv("UCX_MEM_EVENTS", "no", false);
-        // Its log goes to standard output otherwise, and an ordinary fence is worth a warning to it.
+        // Its log goes to standard output otherwise. Only the log tells why RDMA fails, but in shared memory a peer's
+        // ordinary departure is worth an error to it.
         Native.setenv("UCX_LOG_FILE", "stderr", false);
-        Native.setenv("UCX_LOG_LEVEL", "fatal", false);
+        Native.setenv("UCX_LOG_LEVEL", RdmaDevices.ofThisHost().all().isEmpty() ? "fatal" : "error", false);
         // Without this, shared memory is not offered to endpoints that want to outlive their peers.
         Native.setenv("UCX_MM_ERROR_HANDLING", "y", false);
         SharedLibrary library = SharedLibrary.load(path);
@@ -58,6 +62,11 @@ final class UcxLibrary {
             if (Native.integer(version) != MAJOR || minor < OLDEST_MINOR) {
                 throw new IOException("found " + name + ", but need " + MAJOR + "." + OLDEST_MINOR + " or a later 1.x");
             }
+        }
+        if (minor == OLDEST_MINOR) {
+            // This version aborts if it gives up on a peer that never answered its handshake. Channels time out by
+            // themselves.
+            Native.setenv("UCX_UD_TIMEOUT", "1000000m", false);
         }
         configRead = library.function("ucp_config_read");
         configModify = library.function("ucp_config_modify");
@@ -79,6 +88,8 @@ final class UcxLibrary {
         checkStatus = library.function("ucp_request_check_status");
         cancel = library.function("ucp_request_cancel");
         free = library.function("ucp_request_free");
+        configPrint = library.function("ucp_config_print");
+        epPrint = library.function("ucp_ep_print_info");
         memMap = library.function("ucp_mem_map");
         memUnmap = library.function("ucp_mem_unmap");
         statusString = library.function("ucs_status_string");

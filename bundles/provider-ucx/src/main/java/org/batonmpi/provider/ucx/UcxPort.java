@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.PortOptions;
 import org.batonmpi.fabric.port.WorkRequest;
 import org.batonmpi.posix.library.Native;
 import org.batonmpi.provider.fabric.Medium;
@@ -24,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * <p>UCX has a handshake of its own, and 1.13 aborts the process in two cases around it. One is that an endpoint closes
  * in the middle while its worker lives on. So one side's first messages are of a kind that has to finish the handshake,
  * and an endpoint that is never confirmed is left to go with the worker. The other is that a worker goes while its
- * answer waits for room at the peer. Such a worker is never destroyed; later versions have no such trouble.
+ * part of the handshake waits to be sent. Such a worker is never destroyed; later versions have no such trouble.
  *
  * <p>To abort a rendezvous, UCX 1.16 to 1.21 ask their cache of registrations to drop the memory, and crash if there
- * is no cache. There is none without UCX's memory hooks. So the port registers each payload itself, which UCX respects.
+ * is no cache. There is none without UCX's memory hooks. So each payload comes with a registration, which UCX respects.
  */
 final class UcxPort implements NativePort {
     private static final int HANDLER_ID = 1;
@@ -50,6 +51,7 @@ final class UcxPort implements NativePort {
     }
 
     private final UcxLibrary ucx;
+    private final Medium medium;
     private final UcxWorker worker;
     private final PortCallbacks callbacks;
     private final int maxMessageBytes;
@@ -78,11 +80,12 @@ final class UcxPort implements NativePort {
     /** Whether the upcalls do anything: from the end of the constructor until {@link #close}. */
     private boolean open;
 
-    UcxPort(UcxLibrary ucx, Medium medium, @Nullable String device, PortCallbacks callbacks) throws IOException {
+    UcxPort(UcxLibrary ucx, PortOptions options, PortCallbacks callbacks) throws IOException {
         this.ucx = ucx;
         this.callbacks = callbacks;
+        medium = options.medium();
         maxMessageBytes = medium == Medium.TCP ? TCP_MESSAGE_BYTES : MESSAGE_BYTES;
-        worker = new UcxWorker(ucx, medium, device);
+        worker = new UcxWorker(ucx, options);
         eager = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER);
         greeting = requestParams(Ucp.UCP_OP_ATTR_FIELD_FLAGS, Ucp.UCP_AM_SEND_FLAG_EAGER | Ucp.UCP_AM_SEND_FLAG_REPLY);
         plain = requestParams(0, 0);
@@ -166,7 +169,20 @@ final class UcxPort implements NativePort {
 
     @Override
     public String description() {
-        return worker.description;
+        return worker.description();
+    }
+
+    @Override
+    public String describe(long peer) {
+        try {
+            String lane = medium == Medium.RDMA
+                    ? Printout.of(stream -> Native.call(ucx.epPrint, peer, stream, 0))
+                            .messageLane()
+                    : null;
+            return lane == null ? description() : ucx.name + " over RDMA (" + lane + ")";
+        } catch (IOException e) {
+            return description();
+        }
     }
 
     @Override
@@ -235,34 +251,30 @@ final class UcxPort implements NativePort {
     @Override
     public PostResult sendTagged(long peer, WorkRequest workRequest, long address, long length, long tag)
             throws IOException {
-        long params = register(workRequest, address, length, plain, registered);
+        long params = paramsOf(workRequest, plain, registered);
         return started(workRequest, Native.call(ucx.tagSend, peer, address, length, tag, params, 0));
     }
 
-    /**
-     * Registers a payload, and returns the parameters to use. What lies in the work request's own buffer goes eagerly.
-     */
-    private long register(WorkRequest workRequest, long address, long length, long without, long with)
-            throws IOException {
-        if (length == 0 || address == workRequest.buffer().address()) {
-            return without;
-        }
-        workRequest.registration = worker.register(address, length);
-        Native.setWord(with + Ucp.REQUEST_MEMH, workRequest.registration);
-        return with;
+    /** Returns the parameters of a tagged operation. What lies in the work request's own buffer goes eagerly. */
+    private static long paramsOf(WorkRequest workRequest, long without, long with) {
+        Native.setWord(with + Ucp.REQUEST_MEMH, workRequest.registration());
+        return workRequest.registration() == 0 ? without : with;
     }
 
-    private void deregister(WorkRequest workRequest) {
-        if (workRequest.registration != 0) {
-            worker.deregister(workRequest.registration);
-            workRequest.registration = 0;
-        }
+    @Override
+    public long register(long address, long length) throws IOException {
+        return worker.register(address, length);
+    }
+
+    @Override
+    public void deregister(long registration) {
+        worker.deregister(registration);
     }
 
     @Override
     public PostResult receiveTagged(WorkRequest workRequest, long address, long length, long tag, long ignoreBits)
             throws IOException {
-        long params = register(workRequest, address, length, deferred, deferredRegistered);
+        long params = paramsOf(workRequest, deferred, deferredRegistered);
         return started(
                 workRequest, Native.call(ucx.tagReceive, worker.handle, address, length, tag, ~ignoreBits, params));
     }
@@ -279,7 +291,6 @@ final class UcxPort implements NativePort {
 
     private PostResult started(WorkRequest workRequest, long request) throws IOException {
         if (request == 0 || isError(request)) {
-            deregister(workRequest);
             worker.check("start a transfer", request);
             return PostResult.DONE;
         }
@@ -326,7 +337,6 @@ final class UcxPort implements NativePort {
                 pending.set(kept++, workRequest);
             } else {
                 Native.call(ucx.free, workRequest.handle);
-                deregister(workRequest);
                 long bytes = workRequest.receives ? Native.word(info + Ucp.INFO_LENGTH) : 0;
                 callbacks.onCompletion(workRequest, UcxLibrary.status(status), bytes);
             }
@@ -359,8 +369,8 @@ final class UcxPort implements NativePort {
             Native.call(ucx.progress, worker.handle);
             closing.removeIf(this::freeIfOver);
         }
-        if (ucx.minor == UcxLibrary.OLDEST_MINOR && !answersHaveLeft()) {
-            worker.arena.close();
+        if (ucx.minor == UcxLibrary.OLDEST_MINOR && !handshakesHaveLeft()) {
+            worker.abandon();
             return;
         }
         for (long request : closing) {
@@ -373,7 +383,11 @@ final class UcxPort implements NativePort {
     }
 
     /** Sends an empty message behind each answer that there may be, and tells whether they all find room in time. */
-    private boolean answersHaveLeft() {
+    private boolean handshakesHaveLeft() {
+        if (medium == Medium.RDMA) {
+            // Both sides send a request there, which waits for as long as the peer has not been heard.
+            return endpoints.isEmpty();
+        }
         long startNs = System.nanoTime();
         for (Map.Entry<Long, WireupStage> endpoint : endpoints.entrySet()) {
             if (endpoint.getValue() != WireupStage.ANSWERING) {

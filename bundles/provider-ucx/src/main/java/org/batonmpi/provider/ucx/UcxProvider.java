@@ -5,6 +5,7 @@ import java.util.List;
 import org.batonmpi.fabric.port.KernelResource;
 import org.batonmpi.fabric.port.NativeFabric;
 import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.PortOptions;
 import org.batonmpi.provider.fabric.Fabric;
 import org.batonmpi.provider.fabric.FabricProvider;
 import org.batonmpi.provider.fabric.Medium;
@@ -24,21 +25,18 @@ public final class UcxProvider implements FabricProvider {
 
     @Override
     public String probe(Settings settings, Medium medium) throws IOException {
-        return NativeFabric.probe(portFactory(settings, medium));
+        return NativeFabric.probe(portFactory(settings, PortOptions.alone(settings, medium)));
     }
 
     @Override
     public Fabric open(EndpointHost host, Medium medium) throws IOException {
-        return new NativeFabric(
-                host,
-                portFactory(host.settings(), medium),
-                "UCX",
-                medium == Medium.SHARED_MEMORY ? SHARED_MEMORY_NEEDS : List.of());
+        NativePort.PortFactory ports =
+                portFactory(host.settings(), PortOptions.of(host.settings(), medium, host.job()));
+        return NativeFabric.open(host, medium, ports, "UCX", SHARED_MEMORY_NEEDS);
     }
 
-    private static NativePort.PortFactory portFactory(Settings settings, Medium medium) throws IOException {
+    private static NativePort.PortFactory portFactory(Settings settings, PortOptions options) throws IOException {
         UcxLibrary library = new UcxLibrary(settings.text(UcxSettings.LIBRARY));
-        String device = medium == Medium.TCP ? NativeFabric.networkInterface(settings) : null;
-        return callbacks -> new UcxPort(library, medium, device, callbacks);
+        return callbacks -> new UcxPort(library, options, callbacks);
     }
 }

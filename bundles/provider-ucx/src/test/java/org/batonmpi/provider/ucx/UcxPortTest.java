@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.batonmpi.fabric.port.NativePort;
+import org.batonmpi.fabric.port.PortOptions;
 import org.batonmpi.fabric.port.WorkRequest;
 import org.batonmpi.provider.fabric.CompletionStatus;
 import org.batonmpi.provider.fabric.Medium;
@@ -114,7 +115,7 @@ class UcxPortTest implements NativePort.PortCallbacks {
         } catch (IOException e) {
             Installed.require(false, e.getMessage());
         }
-        return new UcxPort(library, Medium.SHARED_MEMORY, null, this);
+        return new UcxPort(library, PortOptions.alone(Settings.defaults(), Medium.SHARED_MEMORY), this);
     }
 
     private WorkRequest workRequest() throws ReflectiveOperationException {

@@ -5,6 +5,7 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import org.batonmpi.spi.ProcessId;
 import org.batonmpi.spi.Settings;
+import org.batonmpi.spi.process.Job;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What the core does for an endpoint. Any thread may call, with or without the engine's lock. */
@@ -12,6 +13,9 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface EndpointHost {
     /** Returns this process. */
     ProcessId self();
+
+    /** Returns this process's place in its job and on its host. */
+    Job job();
 
     /** Returns the settings of the session. */
     Settings settings();

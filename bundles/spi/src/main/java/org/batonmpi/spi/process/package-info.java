@@ -1,6 +1,6 @@
 /** The contract between a rank and the launcher that started it. */
 @Export
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.batonmpi.spi.process;
 

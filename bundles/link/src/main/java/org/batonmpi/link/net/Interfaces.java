@@ -1,4 +1,4 @@
-package org.batonmpi.core.control;
+package org.batonmpi.link.net;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -8,12 +8,14 @@ import java.net.NetworkInterface;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.batonmpi.spi.Setting;
 
 /** Chooses the addresses that a rank listens on and tells its peers. */
-final class Interfaces {
+public final class Interfaces {
     /** Keeps the published address within a launcher's limit on values. */
     private static final int MAX_ADDRESSES = 8;
 
@@ -25,7 +27,7 @@ final class Interfaces {
      * @param choice {@code auto}, or interface names and subnets separated by commas
      * @param oneHost whether the whole job is on this host
      */
-    static List<InetAddress> choose(String choice, boolean oneHost) throws IOException {
+    public static List<InetAddress> choose(String choice, boolean oneHost) throws IOException {
         boolean automatic = choice.equalsIgnoreCase("auto");
         if (automatic && oneHost) {
             return List.of(InetAddress.getLoopbackAddress());
@@ -52,6 +54,19 @@ final class Interfaces {
         return chosen.isEmpty()
                 ? List.of(InetAddress.getLoopbackAddress())
                 : chosen.subList(0, Math.min(chosen.size(), MAX_ADDRESSES));
+    }
+
+    /** Returns the names of the interfaces that a choice selects. The choice {@code auto} names none. */
+    public static Set<String> named(String choice) throws IOException {
+        Set<String> names = new HashSet<>();
+        for (NetworkInterface device : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+            for (InetAddress address : Collections.list(device.getInetAddresses())) {
+                if (matches(choice, device, address)) {
+                    names.add(device.getName());
+                }
+            }
+        }
+        return names;
     }
 
     private static boolean matches(String choice, NetworkInterface device, InetAddress address) throws IOException {
