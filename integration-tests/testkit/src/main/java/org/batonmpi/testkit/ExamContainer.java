@@ -48,6 +48,8 @@ final class ExamContainer {
         ExamSystem system = PaxExamRuntime.createTestSystem(options(type));
         try {
             TestProbeBuilder probe = system.createProbe();
+            // A probe imports dynamically. When two threads first use a package at once, Felix can then refuse one.
+            probe.setHeader("Import-Package", "mpi,org.batonmpi,org.junit.jupiter.api,org.opentest4j");
             TestAddress address = probe.addTest(type, method);
             TestContainer container = PaxExamRuntime.createContainer(system);
             container.start();
